@@ -1,0 +1,60 @@
+package dev.dogear.control;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pipeline as commands, the API and the console show it. Secrets are masked.
+ *
+ * @param branch what a tick did; null outside ticks
+ * @param working whether some process holds the lease
+ * @param failures failed ticks in a row
+ * @param lastActivity when the control record was last claimed or committed to
+ * @param run the current run, else the last one
+ */
+public record Status(
+    String name,
+    String id,
+    Control control,
+    boolean paused,
+    @Nullable String lastError,
+    @Nullable Branch branch,
+    String schedule,
+    boolean working,
+    int failures,
+    @Nullable Instant lastActivity,
+    @Nullable String watermark,
+    @Nullable Run run) {
+
+  /** The control record's public fields. */
+  public record Control(
+      String step,
+      int limit,
+      long start,
+      long end,
+      @Nullable JsonNode cursor,
+      @Nullable Instant startTimestamp,
+      @Nullable Instant nextExecutionTimestamp) {}
+
+  public Status after(Branch taken) {
+    return new Status(
+        name,
+        id,
+        control,
+        paused,
+        lastError,
+        taken,
+        schedule,
+        working,
+        failures,
+        lastActivity,
+        watermark,
+        run);
+  }
+
+  /** One line, such as {@code people: FINISHED, 1234 records, 2 rejected}. */
+  public String summary() {
+    return name + ": " + control.step() + (run == null ? "" : ", " + run.counts());
+  }
+}
