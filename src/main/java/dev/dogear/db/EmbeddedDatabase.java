@@ -1,0 +1,98 @@
+package dev.dogear.db;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.dogear.pipeline.Disk;
+import dev.dogear.pipeline.Failure;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/**
+ * A share in the PostgreSQL server of one directory. The first process to open it starts the server
+ * and the last to close it stops it. Shares are file locks, so a killed process gives its own up.
+ */
+public final class EmbeddedDatabase implements AutoCloseable {
+  /** The byte of the lock file that is held alone while the server is started or stopped. */
+  private static final long GATE = 0;
+
+  /** The byte that every process shares while it uses the server. */
+  private static final long USERS = 1;
+
+  private final FileChannel locks;
+  private final FileLock share;
+  private final Server server;
+  private final String plainUrl;
+
+  private EmbeddedDatabase(FileChannel locks, Server server) throws IOException {
+    this.locks = locks;
+    this.server = server;
+    FileLock gate = locks.lock(GATE, 1, false);
+    this.plainUrl = server.start();
+    this.share = locks.lock(USERS, 1, true);
+    gate.release();
+  }
+
+  /**
+   * Joins or starts the server in this directory, which is made if need be. A process opens a
+   * directory once at a time.
+   *
+   * @throws Failure when the server does not start, or this build has none
+   */
+  public static EmbeddedDatabase open(Path dotDogear) {
+    Binaries binaries = Binaries.bundled();
+    try {
+      Path home = prepare(dotDogear);
+      FileChannel locks = FileChannel.open(home.resolve("lock"), CREATE, READ, WRITE);
+      try {
+        return new EmbeddedDatabase(locks, new Server(home, binaries));
+      } catch (IOException | RuntimeException fault) {
+        locks.close();
+        throw fault;
+      }
+    } catch (IOException fault) {
+      throw new Failure(
+          "cannot start the embedded database in %s: %s. To use another PostgreSQL, set DOGEAR_DB_URL"
+              .formatted(dotDogear, Disk.reason(fault)),
+          fault);
+    }
+  }
+
+  public DatabaseUrl url() {
+    return DatabaseUrl.parse(plainUrl);
+  }
+
+  /** The URL as psql takes it, password included. */
+  public String plainUrl() {
+    return plainUrl;
+  }
+
+  /** Stops the server unless another process uses it. Closing again does nothing. */
+  @Override
+  public synchronized void close() {
+    if (!locks.isOpen()) {
+      return;
+    }
+    try (locks) {
+      locks.lock(GATE, 1, false);
+      share.release();
+      if (locks.tryLock(USERS, 1, false) != null) {
+        server.stop();
+      }
+    } catch (IOException fault) {
+      throw new Failure("cannot stop the embedded database: " + Disk.reason(fault), fault);
+    }
+  }
+
+  private static Path prepare(Path directory) throws IOException {
+    Path home = Files.createDirectories(directory).toRealPath();
+    Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwx------"));
+    Files.writeString(home.resolve(".gitignore"), "*\n");
+    return home;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.dogear.db;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dogear.pipeline.Failure;
+import dev.dogear.testing.TestPostgres;
+import dev.dogear.testing.TestPostgres.Database;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SchemaTest {
+  @Test
+  void everyMigrationFileIsListedInOrder() throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("src/main/resources/db/migration"))) {
+      assertThat(files.map(file -> file.getFileName().toString()))
+          .containsExactlyInAnyOrderElementsOf(Schema.MIGRATIONS);
+    }
+    for (int index = 0; index < Schema.MIGRATIONS.size(); index++) {
+      assertThat(Schema.MIGRATIONS.get(index)).startsWith("V" + (index + 1) + "__");
+    }
+  }
+
+  @Test
+  void firstStartsThatRaceAllSucceed() {
+    Database database = TestPostgres.freshDatabase();
+    List<CompletableFuture<Void>> starts =
+        Stream.generate(
+                () ->
+                    CompletableFuture.runAsync(
+                        () -> Schema.migrate(database.url()), work -> new Thread(work).start()))
+            .limit(4)
+            .toList();
+    starts.forEach(CompletableFuture::join);
+
+    assertThat(database.query("select script from dogear.flyway_schema_history where type = 'SQL'"))
+        .hasSameSizeAs(Schema.MIGRATIONS);
+    assertThat(database.query("select count(*) from dogear.control")).containsExactly("0");
+  }
+
+  @Test
+  void aNewerReleasesSchemaIsRefused() {
+    Database database = TestPostgres.freshControlDatabase();
+    database.execute("update dogear.flyway_schema_history set version = '99' where version = '1'");
+
+    assertThatThrownBy(() -> Schema.migrate(database.url()))
+        .isInstanceOf(Failure.class)
+        .hasMessageContainingAll("newer Dogear", "99");
+  }
+
+  @Test
+  void anUnreachableDatabaseIsNamedWithoutItsPassword() throws IOException {
+    int port;
+    try (ServerSocket closed = new ServerSocket(0)) {
+      port = closed.getLocalPort();
+    }
+    DatabaseUrl url = DatabaseUrl.parse("postgresql://ana:hunter2@127.0.0.1:" + port + "/none");
+
+    assertThatThrownBy(() -> Schema.migrate(url))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("127.0.0.1:" + port)
+        .hasMessageNotContaining("hunter2");
+  }
+}
