@@ -1,0 +1,74 @@
+package dev.dogear.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.dogear.http.auth.Auth;
+import dev.dogear.pipeline.TokenStore;
+import java.net.URI;
+import java.util.Map;
+
+/**
+ * Calls one endpoint, with its credentials, pace, rules and retries. Safe for any thread. An
+ * interrupt, or {@link #close}, ends a call at once with a {@link Failure}.
+ */
+public final class Client implements AutoCloseable {
+  private final Policy policy;
+  private final Transport transport;
+  private final Gate gate;
+  private final TokenStore tokens;
+  private final Auth.Session session;
+
+  Client(Policy policy, Transport transport, Gate gate, TokenStore tokens) {
+    this.policy = policy;
+    this.transport = transport;
+    this.gate = gate;
+    this.tokens = tokens;
+    this.session = policy.auth().open(tokens, this::requestToken);
+  }
+
+  /**
+   * Sends the call until a response can be used.
+   *
+   * @throws Failure when it is refused, or the retries are used up
+   * @throws StartOver when a rule says {@code restart}
+   * @throws Parked when the waits come to more than a minute
+   */
+  public <T> Answer<T> exchange(Call call, Reading.Reader<T> reader) {
+    return new Exchange(policy, transport, gate, session).complete(call, reader);
+  }
+
+  /** The same for a caller with nothing to parse. Rules are judged on the body as JSON. */
+  public Response send(Call call) {
+    boolean judged = !policy.rules().isEmpty();
+    return exchange(
+            call,
+            response ->
+                new Reading<>(judged ? response.json() : MissingNode.getInstance(), response))
+        .response();
+  }
+
+  /** The request, the status and the server's own words, masked and shortened for a message. */
+  public String quote(Call call, Response response) {
+    return new Quotes(policy.secrets()).answer(call, response, response.json());
+  }
+
+  @Override
+  public void close() {
+    gate.close();
+    transport.close();
+  }
+
+  private JsonNode requestToken(
+      String address, Map<String, String> headers, Map<String, String> form) {
+    URI url = Urls.parse(address);
+    Map<String, String> sent = Call.noHeaders();
+    sent.putAll(headers);
+    sent.put(Call.CONTENT_TYPE, Call.FORM);
+    Call call =
+        new Call("POST", url, sent, RequestTemplate.pairs(form).getBytes(UTF_8), Urls.origin(url));
+    // Its body is never quoted unless it is a refusal: it holds tokens that no mask knows yet.
+    return new Client(policy.forSignIn(), transport, gate, tokens).send(call).json();
+  }
+}

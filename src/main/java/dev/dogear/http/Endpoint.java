@@ -1,0 +1,113 @@
+package dev.dogear.http;
+
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.TokenStore;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.spec.Mistakes;
+import dev.dogear.pipeline.spec.Node;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.Template;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** A server as a pipeline file describes it. Building one contacts nothing and needs no Quarkus. */
+public final class Endpoint {
+  private final RequestTemplate request;
+  private final Policy policy;
+  private final Tls tls;
+
+  /** Reads the {@link HttpOptions}, and notes contradictions among them. */
+  public Endpoint(Settings settings, Secrets secrets) {
+    this(settings, HttpOptions.URL, secrets);
+  }
+
+  Endpoint(Settings settings, Option<Template> url, Secrets secrets) {
+    policy = Policy.of(settings, secrets);
+    tls = settings.find(HttpOptions.TLS).map(Tls::of).orElse(Tls.DEFAULT);
+    request = new RequestTemplate(settings, url, secrets);
+  }
+
+  /**
+   * An endpoint with no file behind it, and default settings. Nothing in the texts is a
+   * placeholder.
+   *
+   * @throws Failure when the URL or a header cannot be sent
+   */
+  public static Endpoint plain(String url, Map<String, String> headers, Secrets secrets) {
+    Function<String, Node> typed = text -> new Node.Scalar(1, Template.of(text), null);
+    Map<String, Node> named = new LinkedHashMap<>();
+    headers.forEach((name, value) -> named.put(name, typed.apply(value)));
+    Map<String, Node> keys =
+        Map.of(
+            HttpOptions.URL.name(),
+            typed.apply(url),
+            HttpOptions.HEADERS.name(),
+            new Node.Mapping(1, named));
+    try {
+      return new Endpoint(new Settings("", new Node.Mapping(1, keys), new Mistakes()), secrets);
+    } catch (Mistakes.Noted mistake) {
+      throw new Failure(secrets.mask(Failure.reason(mistake)), mistake);
+    }
+  }
+
+  /** The names of the placeholders that stand anywhere in the request. */
+  public Set<String> placeholders() {
+    return request.placeholders();
+  }
+
+  /**
+   * The paths that {@code responses} rules look at: a {@link Reading}'s document must hold them.
+   */
+  public List<FieldPath> rulePaths() {
+    return policy.rules().stream().map(Rule::path).filter(Objects::nonNull).toList();
+  }
+
+  /** Whether signing in may keep a rotated credential in the {@link TokenStore}. */
+  public boolean storesTokens() {
+    return policy.auth().storesTokens();
+  }
+
+  /** The request for these values. */
+  public Call call(Values values) {
+    return request.render(values);
+  }
+
+  /** The same with a link, sent byte for byte, in place of {@code url} and {@code query}. */
+  public Call call(Values values, String link) {
+    Call first = request.render(values);
+    return first.to(Urls.resolve(first.url(), link));
+  }
+
+  /** The same with this JSON in place of the file's {@code body}. */
+  public Call deliver(Values values, byte[] json) {
+    return request.render(values, json, Call.JSON);
+  }
+
+  /** The request as a person would read it. The caller masks it. */
+  public String describe(Values values) {
+    return call(values).describe();
+  }
+
+  /** A client for up to so many requests at once. It connects when it is first used. */
+  public Client open(TokenStore tokens, int concurrency) {
+    return open(tokens, concurrency, Gate.REAL_TIME);
+  }
+
+  /** A client for one request at a time, where {@link #storesTokens} is false. */
+  public Client open() {
+    return open((id, change) -> change.apply(Optional.empty()), 1);
+  }
+
+  Client open(TokenStore tokens, int concurrency, Gate.Timer timer) {
+    return new Client(
+        policy, new Transport(tls, policy.limits(), concurrency), new Gate(timer), tokens);
+  }
+}

@@ -1,0 +1,139 @@
+package dev.dogear.http;
+
+import dev.dogear.http.auth.Auth;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.StartOver;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One call, from its first attempt to the response that settles it. */
+final class Exchange {
+  private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+  private static final int MOST_REDIRECTS = 10;
+
+  private final Policy policy;
+  private final Transport transport;
+  private final Gate gate;
+  private final Auth.Session session;
+  private final Patience patience;
+  private final Quotes quotes;
+  private @Nullable String authorization;
+  private boolean renewed;
+
+  Exchange(Policy policy, Transport transport, Gate gate, Auth.Session session) {
+    this.policy = policy;
+    this.transport = transport;
+    this.gate = gate;
+    this.session = session;
+    this.patience = new Patience(policy, gate);
+    this.quotes = new Quotes(policy.secrets());
+  }
+
+  <T> Answer<T> complete(Call call, Reading.Reader<T> reader) {
+    while (true) {
+      Response response;
+      try {
+        response = follow(call);
+      } catch (IOException broken) {
+        patience.tryAgain(quotes.request(call) + " failed: " + quotes.fault(broken), Duration.ZERO);
+        continue;
+      }
+      Optional<Answer<T>> answer = judge(call, new Content<>(response, reader));
+      if (answer.isPresent()) {
+        gate.hold(WaitHeaders.untilRefill(response));
+        return answer.get();
+      }
+    }
+  }
+
+  /** The answer; nothing where the call is to be sent again. */
+  private <T> Optional<Answer<T>> judge(Call call, Content<T> content) {
+    Response response = content.response();
+    Rule rule =
+        policy.rules().stream()
+            .filter(each -> each.matches(response, content::document))
+            .findFirst()
+            .orElse(null);
+    if (rule == null ? response.succeeded() : rule.then() == Rule.Then.END) {
+      IOException fault = content.fault();
+      boolean mustParse = rule == null || (response.succeeded() && response.body().length > 0);
+      if (fault == null || !mustParse) {
+        return Optional.of(new Answer<>(response, content.value(), rule != null));
+      }
+      patience.tryAgain(
+          "the body does not parse ("
+              + quotes.fault(fault)
+              + "): "
+              + quotes.answer(call, response, content.document()),
+          Duration.ZERO);
+      return Optional.empty();
+    }
+    if (rule == null
+        && response.status() == 401
+        && !renewed
+        && authorization != null
+        && session.renew(authorization)) {
+      renewed = true;
+      return Optional.empty();
+    }
+    String words = quotes.answer(call, response, content.document());
+    Duration asked = WaitHeaders.afterRefusal(response);
+    switch (rule == null ? byDefault(response.status(), asked) : rule.then()) {
+      case RETRY ->
+          patience.tryAgain(words, rule == null || !asked.isZero() ? asked : rule.delay());
+      case RESTART -> throw new StartOver(words);
+      case FAIL, END -> throw new Failure(words);
+    }
+    return Optional.empty();
+  }
+
+  private static Rule.Then byDefault(int status, Duration asked) {
+    // GitHub's limits come as 403, and only their headers tell them from a refusal.
+    boolean passing =
+        status == 408 || status == 429 || status >= 500 || (status == 403 && !asked.isZero());
+    return passing ? Rule.Then.RETRY : Rule.Then.FAIL;
+  }
+
+  /** Follows redirects here, since the REST client would take credentials along to any origin. */
+  private Response follow(Call first) throws IOException {
+    Call call = first;
+    Duration left = policy.limits().timeout();
+    for (int hop = 0; hop <= MOST_REDIRECTS; hop++) {
+      Call allowed = call.staysHome() ? call : policy.origins().abroad(call);
+      patience.awaitTurn();
+      authorization = call.staysHome() ? session.authorization() : null;
+      if (authorization != null) {
+        allowed =
+            allowed.with(
+                Call.AUTHORIZATION, RequestTemplate.headerValue(Call.AUTHORIZATION, authorization));
+      }
+      long began = System.nanoTime();
+      Response response = send(allowed, left);
+      left = left.minusNanos(System.nanoTime() - began);
+      Optional<String> location = response.header("location");
+      if (!REDIRECTS.contains(response.status()) || location.isEmpty()) {
+        return response;
+      }
+      URI next = Urls.resolve(response.url(), location.get());
+      // Browsers turn a POST into a GET after 301 and 302 too, which would drop records unseen.
+      call =
+          response.status() == 303
+              ? new Call("GET", next, call.headers(), null, call.home())
+              : call.to(next);
+    }
+    throw new Failure(
+        quotes.request(first) + " was redirected more than " + MOST_REDIRECTS + " times");
+  }
+
+  private Response send(Call call, Duration within) throws IOException {
+    try {
+      return transport.send(call, within);
+    } catch (Failure lasting) {
+      throw new Failure(quotes.request(call) + " failed: " + lasting.getMessage());
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.dogear.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.spec.Settings;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Decides where links and redirects may lead, and what other origins get to see. */
+record Origins(Set<String> allowed, Secrets secrets) {
+  private static final Pattern ALWAYS_PRIVATE =
+      Pattern.compile("(?i)(proxy-)?authorization|cookie|host");
+
+  /** A shorter value that equals a secret, such as a page size from the environment, is chance. */
+  private static final int TELLTALE = 8;
+
+  static Origins of(Settings settings, Secrets secrets) {
+    try {
+      return new Origins(
+          settings.find(HttpOptions.ALLOW_ORIGINS).orElse(List.of()).stream()
+              .map(text -> Urls.origin(Urls.parse(text)))
+              .collect(Collectors.toSet()),
+          secrets);
+    } catch (Failure noOrigin) {
+      throw settings.mistake(HttpOptions.ALLOW_ORIGINS, Failure.reason(noOrigin));
+    }
+  }
+
+  /**
+   * A call to another origin, without its credentials.
+   *
+   * @throws Failure when the origin is not allowed, or the call cannot do without them
+   */
+  Call abroad(Call call) {
+    String origin = Urls.origin(call.url());
+    String leaving = call.home() + " leads on to " + origin + ", which is another origin";
+    if (!allowed.contains(origin)) {
+      throw new Failure(
+          leaving + "; add it to allowOrigins to follow it without credentials, or change url");
+    }
+    if (call.body() != null && holdsSecret(new String(call.body(), UTF_8))) {
+      throw new Failure(
+          leaving + ", and the request's body holds a secret; origins in allowOrigins get none");
+    }
+    Map<String, String> headers = Call.noHeaders();
+    headers.putAll(call.headers());
+    headers
+        .entrySet()
+        .removeIf(
+            header ->
+                ALWAYS_PRIVATE.matcher(header.getKey()).matches()
+                    || holdsSecret(header.getValue()));
+    return new Call(call.method(), withoutSecrets(call.url()), headers, call.body(), call.home());
+  }
+
+  /** Servers often copy the request's query into a link, with the API key in it. */
+  private URI withoutSecrets(URI url) {
+    String query = url.getRawQuery();
+    if (query == null || !holdsSecret(query)) {
+      return url;
+    }
+    String kept =
+        Stream.of(query.split("&"))
+            .filter(pair -> !givesAway(pair.substring(pair.indexOf('=') + 1)))
+            .collect(joining("&"));
+    return Urls.parse(Urls.origin(url) + url.getRawPath() + (kept.isEmpty() ? "" : "?" + kept));
+  }
+
+  private boolean givesAway(String value) {
+    return holdsSecret(value)
+        && (value.length() >= TELLTALE || !value.chars().allMatch(Character::isDigit));
+  }
+
+  private boolean holdsSecret(String text) {
+    return !secrets.mask(text).equals(text);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.dogear.http;
+
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Parked;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jboss.logging.Logger;
+
+/** The retries and the waiting that one exchange has left. */
+final class Patience {
+  /** Longer waits hold no thread: they park the pipeline. */
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+
+  private static final long FIRST_BACKOFF_MILLIS = 500;
+  private static final long LONGEST_BACKOFF_MILLIS = 30_000;
+  private static final long SHORTEST_WAIT_MILLIS = 50;
+  private static final Logger LOG = Logger.getLogger(Patience.class);
+
+  private final Policy policy;
+  private final Gate gate;
+  private int failures;
+  private int waits;
+  private Duration waited = Duration.ZERO;
+  private String reason = "the server's rate limit is used up";
+
+  Patience(Policy policy, Gate gate) {
+    this.policy = policy;
+    this.gate = gate;
+  }
+
+  /**
+   * Returns when a request may be sent.
+   *
+   * @throws Parked when that is too far off
+   */
+  void awaitTurn() {
+    while (true) {
+      Duration held = gate.held();
+      if (!held.isZero()) {
+        waited = waited.plus(held);
+        if (waited.compareTo(LONGEST_WAIT) > 0) {
+          throw new Parked(held, reason);
+        }
+        gate.sleep(held);
+        continue;
+      }
+      Duration turn = policy.pace().takeTurn();
+      if (turn.isZero()) {
+        return;
+      }
+      if (turn.compareTo(LONGEST_WAIT) > 0) {
+        // Parking forgets the failures, so a broken server would never be reported.
+        throw failures > 0
+            ? new Failure(reason)
+            : new Parked(turn, "rateLimit allows no request yet");
+      }
+      gate.sleep(turn);
+    }
+  }
+
+  /**
+   * Prepares another attempt: after the wait that was asked for, else after a backoff.
+   *
+   * @throws Failure when the retries are used up
+   */
+  void tryAgain(String because, Duration asked) {
+    reason = because;
+    if (!asked.isZero()) {
+      // The floor rises, so that a server which keeps asking for next to no wait is not flooded.
+      long floor = SHORTEST_WAIT_MILLIS << Math.min(waits++ / 2, 7);
+      Duration wait = Duration.ofMillis(Math.max(asked.toMillis(), floor));
+      LOG.debugf("Waiting %d ms: %s", wait.toMillis(), because);
+      gate.hold(wait);
+      return;
+    }
+    if (failures == policy.retries()) {
+      throw new Failure(
+          because
+              + " (tried "
+              + (failures == 0 ? "once" : (failures + 1) + " times")
+              + "; retries is "
+              + failures
+              + ")");
+    }
+    long most = Math.min(FIRST_BACKOFF_MILLIS << Math.min(failures++, 10), LONGEST_BACKOFF_MILLIS);
+    long backoff = ThreadLocalRandom.current().nextLong(most / 2, most);
+    LOG.debugf("Trying again in %d ms: %s", backoff, because);
+    gate.sleep(Duration.ofMillis(backoff));
+  }
+}

@@ -1,0 +1,78 @@
+package dev.dogear.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.data.Json;
+import java.util.regex.Pattern;
+
+/** Puts requests and a server's own words into messages: masked first, and then shortened. */
+record Quotes(Secrets secrets) {
+  private static final int LONGEST_URL = 300;
+  private static final int LONGEST_QUOTE = 600;
+
+  /** So far beyond what is quoted that a secret cut in two there is never shown. */
+  private static final int MOST_READ = 1 << 20;
+
+  private static final Pattern TELLING =
+      Pattern.compile("(?i)err|message|detail|title|reason|code|fault|status");
+  private static final Pattern MARKUP =
+      Pattern.compile("(?is)<(style|script)\\b.*?(?:</\\1>|\\z)|<[^<>]*>");
+  private static final Pattern BLANKS = Pattern.compile("[\\s\\p{Cc}\\p{Cf}]+");
+
+  String request(Call call) {
+    return call.method() + " " + fit(call.url().toString(), LONGEST_URL);
+  }
+
+  /** The request, the status and what the server said. */
+  String answer(Call call, Response response, JsonNode document) {
+    String words = fit(words(response, document), LONGEST_QUOTE);
+    return request(call) + " answered " + response.status() + (words.isEmpty() ? "" : ": " + words);
+  }
+
+  String fault(Throwable fault) {
+    // Parsers quote a piece of their input, which may be a piece of a secret that no mask matches.
+    String reason =
+        fault instanceof JsonProcessingException broken
+            ? broken
+                .getOriginalMessage()
+                .replaceAll("(?s)'[^']{4,}'|\\s*\\([^()]*\\[Source.*", "")
+                .replace(" :", ":")
+            : Failure.reason(fault);
+    return fit(reason, LONGEST_QUOTE);
+  }
+
+  private String words(Response response, JsonNode document) {
+    byte[] body = response.body();
+    if (body.length > LONGEST_QUOTE && document.isObject()) {
+      // The complaint may stand behind a page of data.
+      ObjectNode telling = Json.object();
+      document.properties().stream()
+          .filter(field -> TELLING.matcher(field.getKey()).find())
+          .forEach(field -> telling.set(field.getKey(), field.getValue()));
+      if (!telling.isEmpty()) {
+        return Json.write(telling);
+      }
+    }
+    // Written anew, JSON has no escapes of the server's choosing for a secret to hide behind.
+    JsonNode json = body.length < MOST_READ ? response.json() : MissingNode.getInstance();
+    if (json.isContainerNode()) {
+      return Json.write(json);
+    }
+    String text =
+        new String(body, 0, Math.min(body.length, MOST_READ), response.charset().orElse(UTF_8));
+    return response.isWebPage() ? MARKUP.matcher(secrets.mask(text)).replaceAll(" ") : text;
+  }
+
+  private String fit(String text, int most) {
+    String line = BLANKS.matcher(secrets.mask(text)).replaceAll(" ").strip();
+    return line.codePointCount(0, line.length()) <= most
+        ? line
+        : line.substring(0, line.offsetByCodePoints(0, most)) + "...";
+  }
+}

@@ -1,0 +1,164 @@
+package dev.dogear.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.dogear.pipeline.Failure;
+import io.vertx.core.http.HttpClientRequest;
+import jakarta.ws.rs.client.ClientRequestContext;
+import jakarta.ws.rs.client.ClientRequestFilter;
+import jakarta.ws.rs.client.ClientResponseContext;
+import jakarta.ws.rs.core.MultivaluedMap;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jboss.resteasy.reactive.client.impl.ClientRequestContextImpl;
+import org.jboss.resteasy.reactive.client.impl.PreservesThreadClientResponseFilter;
+import org.jboss.resteasy.reactive.client.impl.RestClientRequestContext;
+
+/**
+ * One request on the wire. The REST client's own timeout ends at the response's head and closing
+ * its stream does not stop a download, so this holds on to the request and resets it.
+ */
+public final class Transfer {
+  private static final Map<String, String> DEFAULT_HEADERS =
+      Map.of(
+          "User-Agent",
+          "Dogear",
+          "Accept",
+          "application/json, */*;q=0.5",
+          "Accept-Encoding",
+          "gzip");
+
+  /** Chunks that may arrive before they are read. The client's default of one halves the speed. */
+  private static final int CHUNKS_AHEAD = 256;
+
+  private final Call call;
+  private final Policy.Limits limits;
+
+  /** Completes when the body is in, or exceptionally with the reason to give up. */
+  private final CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+
+  Transfer(Call call, Policy.Limits limits) {
+    this.call = call;
+    this.limits = limits;
+  }
+
+  Response run(Remote remote, Duration within) throws IOException {
+    CompletableFuture<Boolean> timed = outcome.orTimeout(within.toNanos(), TimeUnit.NANOSECONDS);
+    try {
+      Response response = read(remote.send(this));
+      timed.complete(true);
+      return response;
+    } catch (IOException | RuntimeException fault) {
+      abort(fault);
+      throw explain(requireNonNull(timed.handle((done, first) -> first).join(), "the reason"));
+    }
+  }
+
+  /** Ends the transfer from any thread. The first reason given is the one reported. */
+  void abort(Exception reason) {
+    outcome.completeExceptionally(reason);
+  }
+
+  private Response read(jakarta.ws.rs.core.Response head) throws IOException {
+    Map<String, String> headers = new HashMap<>();
+    // Netty gives a header's bytes as characters, and servers that go past ASCII send UTF-8.
+    head.getStringHeaders()
+        .forEach(
+            (name, values) ->
+                headers.put(
+                    name.toLowerCase(Locale.ROOT),
+                    new String(String.join(", ", values).getBytes(ISO_8859_1), UTF_8)));
+    byte[] body =
+        head.getEntity() instanceof InputStream stream
+                && head.getStatus() != 204
+                && head.getStatus() != 304
+            ? new Bodies(limits.maxBodySize()).read(stream, headers)
+            : new byte[0];
+    return new Response(head.getStatus(), call.url(), headers, body);
+  }
+
+  /** Throws what no retry would cure, and returns the rest. */
+  private IOException explain(Throwable fault) {
+    if (fault instanceof TimeoutException) {
+      long millis = limits.timeout().toMillis();
+      return new IOException(
+          "no complete answer within the timeout of "
+              + (millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms"));
+    }
+    for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+      if (cause instanceof Failure lasting) {
+        throw lasting;
+      }
+      if (cause instanceof InterruptedException
+          || cause.getClass() == InterruptedIOException.class) {
+        Thread.currentThread().interrupt();
+        throw Gate.stopped();
+      }
+      if (cause instanceof CertificateException
+          || cause instanceof java.security.cert.CertPathBuilderException) {
+        throw new Failure(
+            "the server's certificate is not trusted ("
+                + Failure.reason(cause)
+                + "); tls.ca names a private CA");
+      }
+    }
+    return new IOException(Failure.reason(fault));
+  }
+
+  private void begin(ClientRequestContext request) {
+    request.setMethod(call.method());
+    request.setUri(call.url());
+    if (call.body() != null) {
+      request.setEntity(
+          call.body(), null, jakarta.ws.rs.core.MediaType.APPLICATION_OCTET_STREAM_TYPE);
+    }
+    MultivaluedMap<String, Object> headers = request.getHeaders();
+    DEFAULT_HEADERS.forEach(headers::putSingle);
+    call.headers()
+        .forEach(
+            (name, value) ->
+                headers.putSingle(name, new String(value.getBytes(UTF_8), ISO_8859_1)));
+    RestClientRequestContext context = contextOf(request);
+    var unused = outcome.exceptionally(reason -> cancel(context, reason));
+  }
+
+  private static boolean cancel(RestClientRequestContext context, Throwable reason) {
+    context.setUserCanceled();
+    HttpClientRequest request = context.getHttpClientRequest();
+    if (request != null) {
+      request.reset();
+    }
+    return context.getResult().completeExceptionally(reason);
+  }
+
+  private static RestClientRequestContext contextOf(ClientRequestContext request) {
+    return ((ClientRequestContextImpl) request).getRestClientRequestContext();
+  }
+
+  /** Joins the REST client's request to the transfer that {@link Remote#send} was given. */
+  static final class Filter implements ClientRequestFilter, PreservesThreadClientResponseFilter {
+    @Override
+    public void filter(ClientRequestContext request) {
+      List<?> arguments =
+          (List<?>) request.getProperty(RestClientRequestContext.INVOKED_METHOD_PARAMETERS_PROP);
+      ((Transfer) arguments.get(0)).begin(request);
+    }
+
+    @Override
+    public void filter(ClientRequestContext request, ClientResponseContext response) {
+      contextOf(request).getVertxClientResponse().fetch(CHUNKS_AHEAD);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.dogear.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.spec.Template;
+import java.net.URI;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** The {@code url} of a file, whose parts are each encoded for the place where they stand. */
+record UrlTemplate(Template template) {
+  /** Stands for a placeholder with no value until its parameter is taken out. No URL holds it. */
+  private static final String UNSET = "\0";
+
+  /** The URL with these encoded parameters after its own. */
+  URI render(Values values, String parameters) {
+    StringBuilder url = new StringBuilder();
+    for (Template.Part part : template.parts()) {
+      url.append(encode(part, values, url.toString()));
+    }
+    String[] halves = url.toString().split("#", 2)[0].split("\\?", 2);
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    if (halves.length == 2) {
+      Stream.of(halves[1].split("&"))
+          .filter(pair -> !pair.isEmpty() && !pair.substring(pair.indexOf('=') + 1).equals(UNSET))
+          .forEach(query::add);
+    }
+    if (!parameters.isEmpty()) {
+      query.add(parameters);
+    }
+    return Urls.parse((halves[0] + query).replace(UNSET, ""));
+  }
+
+  private static String encode(Template.Part part, Values values, String before) {
+    boolean inQuery = before.indexOf('?') >= 0;
+    if (part instanceof Template.Placeholder placeholder) {
+      JsonNode value = values.get(placeholder.name());
+      if (value == null || value.isNull()) {
+        return UNSET;
+      }
+      String text = Json.text(value);
+      // Servers and proxies read these as steps between folders, however they are encoded.
+      if (!inQuery && (text.equals(".") || text.equals(".."))) {
+        throw new Failure(
+            "{{" + placeholder.name() + "}} is '" + text + "', which cannot stand in a URL's path");
+      }
+      return Urls.encode(text);
+    }
+    if (part instanceof Template.Variable variable) {
+      boolean isParameterValue =
+          inQuery
+              && before.lastIndexOf('=') > Math.max(before.lastIndexOf('&'), before.indexOf('?'));
+      return isParameterValue
+          ? Urls.encode(variable.value())
+          : variable.value().strip().replace("#", "%23");
+    }
+    return ((Template.Typed) part).text();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.dogear.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dogear.pipeline.Failure;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Percent-encoding, origins and links. */
+final class Urls {
+  private static final Pattern ILLEGAL =
+      Pattern.compile("[^\\w\\-.~:/?#\\[\\]@!$&'()*+,;=%]+|%(?!\\p{XDigit}{2})");
+
+  /** RFC 3986, appendix B: scheme and authority, path, query. The fragment is never sent. */
+  private static final Pattern PARTS =
+      Pattern.compile("((?:[a-zA-Z][a-zA-Z0-9+.-]*:)?(?://[^/?#]*)?)([^?#]*)(\\?[^#]*)?");
+
+  private Urls() {}
+
+  /** Encodes a value so that it is data wherever it stands in a URL or form. */
+  static String encode(String value) {
+    return URLEncoder.encode(value, UTF_8)
+        .replace("+", "%20")
+        .replace("%7E", "~")
+        .replace("*", "%2A");
+  }
+
+  static String decode(String encoded) {
+    return URLDecoder.decode(encoded.replace("+", "%2B"), UTF_8);
+  }
+
+  /** Encodes only what no URL can contain. */
+  static String escape(String text) {
+    return ILLEGAL.matcher(text).replaceAll(illegal -> encode(illegal.group()));
+  }
+
+  /**
+   * An absolute URL, as near to the text as a URL can be.
+   *
+   * @throws Failure when it is no http or https URL
+   */
+  static URI parse(String text) {
+    Parts parts = Parts.of(text);
+    String path =
+        parts.path().isEmpty() ? "/" : parts.path().replace("[", "%5B").replace("]", "%5D");
+    String scheme =
+        parts.root().substring(0, parts.root().indexOf(':') + 1).toLowerCase(Locale.ROOT);
+    String problem = "it must begin with http:// or https://";
+    try {
+      if (scheme.equals("http:") || scheme.equals("https:")) {
+        URI url =
+            new URI(scheme + parts.root().substring(scheme.length()) + path + parts.query())
+                .parseServerAuthority();
+        if (url.getHost() != null && url.getPort() <= 0xFFFF) {
+          return url;
+        }
+        problem = "it has no host, or no valid port";
+      }
+    } catch (URISyntaxException broken) {
+      problem = broken.getReason().toLowerCase(Locale.ROOT);
+    }
+    throw new Failure("'" + text + "' is no URL that can be called: " + problem);
+  }
+
+  /** RFC 3986, section 5.2. {@link URI#resolve} follows an older RFC, and gets "?page=2" wrong. */
+  static URI resolve(URI base, String link) {
+    Parts to = Parts.of(link);
+    if (!to.root().isEmpty()) {
+      return parse(to.root().startsWith("//") ? base.getScheme() + ":" + link.strip() : link);
+    }
+    Parts from = Parts.of(base.toString());
+    if (to.path().isEmpty()) {
+      return parse(from.root() + from.path() + (to.query().isEmpty() ? from.query() : to.query()));
+    }
+    String folder =
+        to.path().startsWith("/") ? "" : from.path().substring(0, from.path().lastIndexOf('/') + 1);
+    return parse(from.root() + withoutDots(folder + to.path()) + to.query());
+  }
+
+  /** Scheme, host and port, spelled one way. */
+  static String origin(URI url) {
+    int usualPort = url.getScheme().equals("https") ? 443 : 80;
+    String port = url.getPort() < 0 || url.getPort() == usualPort ? "" : ":" + url.getPort();
+    return url.getScheme() + "://" + url.getHost().toLowerCase(Locale.ROOT) + port;
+  }
+
+  private static String withoutDots(String path) {
+    Deque<String> kept = new ArrayDeque<>();
+    String[] segments = path.substring(1).split("/", -1);
+    for (int at = 0; at < segments.length; at++) {
+      if (segments[at].equals("..")) {
+        kept.pollLast();
+      }
+      if (!segments[at].equals("..") && !segments[at].equals(".")) {
+        kept.add(segments[at]);
+      } else if (at == segments.length - 1) {
+        kept.add("");
+      }
+    }
+    return "/" + String.join("/", kept);
+  }
+
+  private record Parts(String root, String path, String query) {
+    static Parts of(String text) {
+      Matcher parts = PARTS.matcher(escape(text.strip()));
+      if (!parts.lookingAt()) {
+        throw new IllegalStateException("every part of a URL reference may be empty");
+      }
+      return new Parts(
+          parts.group(1), parts.group(2), Objects.requireNonNullElse(parts.group(3), ""));
+    }
+  }
+}

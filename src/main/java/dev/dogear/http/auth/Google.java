@@ -1,0 +1,53 @@
+package dev.dogear.http.auth;
+
+import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.Types;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Access tokens for a Google service account. */
+final class Google implements AuthType {
+  private static final Option<String> KEY_FILE =
+      Option.of("keyFile", Types.TEXT, "The service account's JSON key file.")
+          .mandatory()
+          .as(Option.Role.TUNING);
+  private static final Option<List<String>> SCOPE = OAuth2.SCOPE.mandatory();
+
+  @Override
+  public String name() {
+    return "google";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of(KEY_FILE, SCOPE);
+  }
+
+  @Override
+  public Auth create(Settings settings, Secrets secrets) {
+    CredentialFile file = CredentialFile.of(settings, KEY_FILE);
+    String scope = String.join(" ", settings.get(SCOPE));
+    GrantCache cache = new GrantCache(secrets);
+    return (tokens, issuer) ->
+        cache.session(
+            spent -> {
+              ServiceAccount account = new ServiceAccount(file);
+              Instant now = Instant.now();
+              String assertion = account.assertion(scope, now);
+              secrets.addObtained(assertion);
+              Map<String, String> form =
+                  Map.of(
+                      "grant_type",
+                      "urn:ietf:params:oauth:grant-type:jwt-bearer",
+                      "assertion",
+                      assertion);
+              return Grant.of(
+                  issuer.post(account.tokenUrl(), Map.of(), form),
+                  account.tokenUrl(),
+                  now.toEpochMilli());
+            });
+  }
+}
