@@ -1,6 +1,7 @@
 package dev.dogear.pipeline;
 
 import dev.dogear.pipeline.data.Records;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +10,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table the table that the source names; null for the sink's own
  * @param key the key that the source names for it; empty where it names none
+ * @param removals those of the records that ask for their row to be removed, whatever the action
  */
-public record Batch(@Nullable String table, List<String> key, Action action, Records records) {
+public record Batch(
+    @Nullable String table, List<String> key, Action action, Records records, BitSet removals) {
   public enum Action {
     WRITE,
     /** Remove the rows that have these records' keys. */
@@ -19,11 +22,29 @@ public record Batch(@Nullable String table, List<String> key, Action action, Rec
     SOFT_DELETE_ALL
   }
 
+  public Batch(@Nullable String table, List<String> key, Action action, Records records) {
+    this(table, key, action, records, new BitSet());
+  }
+
   public static Batch of(Records records) {
     return new Batch(null, List.of(), Action.WRITE, records);
   }
 
-  public Batch with(Records others) {
-    return new Batch(table, key, action, others);
+  public boolean removes(int record) {
+    return action == Action.DELETE || removals.get(record);
+  }
+
+  /** This batch without some of its records. */
+  public Batch without(BitSet left) {
+    if (left.isEmpty()) {
+      return this;
+    }
+    BitSet moved = new BitSet();
+    for (int record = 0, kept = 0; record < removals.length(); record++) {
+      if (!left.get(record)) {
+        moved.set(kept++, removals.get(record));
+      }
+    }
+    return new Batch(table, key, action, records.select(record -> !left.get(record)), moved);
   }
 }

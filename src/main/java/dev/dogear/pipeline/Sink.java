@@ -19,6 +19,11 @@ public interface Sink {
     return false;
   }
 
+  /** Names the place that it {@link #appends} to, without credentials. */
+  default String destination() {
+    return "";
+  }
+
   /** Whether a record that is delivered again takes the place of the earlier one. */
   default boolean overwrites() {
     return false;

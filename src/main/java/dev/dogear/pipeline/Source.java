@@ -15,6 +15,11 @@ public interface Source {
     return false;
   }
 
+  /** Whether its batches name a key where the pipeline has none. */
+  default boolean namesKey() {
+    return false;
+  }
+
   /** Whether pages carry their {@link Page#body}. */
   default boolean hasBodies() {
     return false;

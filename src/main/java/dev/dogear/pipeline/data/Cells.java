@@ -22,6 +22,7 @@ final class Cells {
     return offsets[count];
   }
 
+  @SuppressWarnings("EnumOrdinal") // never stored
   void add(int field, Kind kind, byte[] from, int offset, int length) {
     int used = used();
     if (length > bytes.length - used) {

@@ -1,0 +1,100 @@
+package dev.dogear.control;
+
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.jdbc.Sql;
+import dev.dogear.pipeline.jdbc.SqlFailure;
+import jakarta.enterprise.inject.Instance;
+import jakarta.inject.Singleton;
+import jakarta.transaction.SystemException;
+import jakarta.transaction.TransactionManager;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jboss.logging.Logger;
+
+/** Transactions on the control database, which Panache and plain SQL share. */
+@Singleton
+public class ControlDatabase {
+  private final Instance<DataSource> pool;
+  private final TransactionManager transactions;
+
+  /** The pool is looked up late, as some commands run with none. */
+  ControlDatabase(Instance<DataSource> pool, TransactionManager transactions) {
+    this.pool = pool;
+    this.transactions = transactions;
+  }
+
+  /** A transaction of the calling thread. Closing it without a commit rolls it back. */
+  final class Transaction implements AutoCloseable {
+    private final Sql sql;
+
+    private Transaction(Connection connection) {
+      this.sql = new Sql(connection);
+    }
+
+    Sql sql() {
+      return sql;
+    }
+
+    void commit() {
+      try {
+        transactions.commit();
+      } catch (Exception refused) {
+        throw failure(refused);
+      }
+    }
+
+    @Override
+    public void close() {
+      rollBack();
+    }
+  }
+
+  Transaction begin() {
+    try {
+      transactions.begin();
+      return new Transaction(pool.get().getConnection());
+    } catch (Exception unreachable) {
+      rollBack();
+      throw failure(unreachable);
+    }
+  }
+
+  <T> T inTransaction(Function<Sql, T> work) {
+    try (Transaction transaction = begin()) {
+      T result = work.apply(transaction.sql());
+      transaction.commit();
+      return result;
+    } catch (jakarta.persistence.PersistenceException | SqlFailure refused) {
+      throw failure(refused);
+    }
+  }
+
+  /** Runs statements that each commit by themselves, or join the thread's transaction. */
+  <T> T directly(Function<Sql, T> work) {
+    try (Connection connection = pool.get().getConnection()) {
+      return work.apply(new Sql(connection));
+    } catch (SQLException | SqlFailure refused) {
+      throw failure(refused);
+    }
+  }
+
+  static Failure failure(Exception cause) {
+    return new Failure(
+        "the control database: "
+            + SqlFailure.behind(cause).map(Throwable::getMessage).orElse(Failure.reason(cause)),
+        cause);
+  }
+
+  private void rollBack() {
+    try {
+      if (transactions.getTransaction() != null) {
+        transactions.rollback();
+      }
+    } catch (SystemException connectionGone) {
+      Logger.getLogger(ControlDatabase.class)
+          .debug("the server has rolled back already", connectionGone);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.dogear.control;
+
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Fenced;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.jdbc.Backends;
+import dev.dogear.pipeline.jdbc.Sql;
+import dev.dogear.pipeline.jdbc.SqlFailure;
+import jakarta.inject.Singleton;
+import jakarta.persistence.LockModeType;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+
+/** Reads control records, and changes them under their row lock. */
+@Singleton
+public class ControlRecords {
+  private final ControlDatabase database;
+  private final Clock clock;
+  private final Duration lease;
+
+  ControlRecords(
+      ControlDatabase database,
+      Clock clock,
+      @ConfigProperty(name = "dogear.lease", defaultValue = "30s") Duration lease) {
+    this.database = database;
+    this.clock = clock;
+    this.lease = lease;
+  }
+
+  /** The records of these pipelines, in one query. One that has none gets the first values. */
+  public List<Snapshot> read(List<Pipeline> pipelines) {
+    List<ControlRecord> found =
+        database.inTransaction(
+            sql -> {
+              org.hibernate.Session session = ControlRecord.getSession();
+              session.setDefaultReadOnly(true);
+              return session.findMultiple(
+                  ControlRecord.class, pipelines.stream().map(Pipeline::id).toList());
+            });
+    return IntStream.range(0, pipelines.size())
+        .mapToObj(
+            index -> {
+              Pipeline pipeline = pipelines.get(index);
+              ControlRecord record = found.get(index);
+              return new Snapshot(
+                  pipeline,
+                  record != null ? record : ControlRecord.first(pipeline, clock.instant()));
+            })
+        .toList();
+  }
+
+  public Snapshot read(Pipeline pipeline) {
+    return read(List.of(pipeline)).get(0);
+  }
+
+  /**
+   * Changes a record, creating it if need be. An owner whose lease has run out is ended first, as
+   * it may be frozen with the row locked.
+   *
+   * @return nothing when another transaction keeps the row locked
+   */
+  <T> Optional<T> change(Pipeline pipeline, BiFunction<Sql, Snapshot, T> change) {
+    try {
+      return Optional.of(
+          database.inTransaction(
+              sql -> {
+                // If this process freezes here, the server ends the transaction after one lease.
+                sql.execute(
+                    "select set_config('lock_timeout', '2s', true), set_config('idle_in_transaction_session_timeout', ?, true)",
+                    Long.toString(Math.max(lease.toMillis(), 10_000)));
+                sql.list(
+                        "select fence from dogear.control where id = ? and lease_until < clock_timestamp()",
+                        row -> row.getLong(1),
+                        pipeline.id())
+                    .forEach(expired -> Backends.endBefore(sql, pipeline.id(), expired + 1));
+                sql.execute(
+                    "insert into dogear.control (id, \"limit\") values (?, ?) on conflict do nothing",
+                    pipeline.id(),
+                    pipeline.limit());
+                Snapshot snapshot = new Snapshot(pipeline, lock(pipeline).orElseThrow(Fenced::new));
+                T result = change.apply(sql, snapshot);
+                snapshot.store(sql);
+                return result;
+              }));
+    } catch (Failure failure) {
+      if (SqlFailure.behind(failure)
+          .filter(refusal -> refusal.is(SqlFailure.LOCK_TIMEOUT))
+          .isPresent()) {
+        return Optional.empty();
+      }
+      throw failure;
+    }
+  }
+
+  Duration lease() {
+    return lease;
+  }
+
+  static Optional<ControlRecord> lock(Pipeline pipeline) {
+    return ControlRecord.findByIdOptional(pipeline.id(), LockModeType.PESSIMISTIC_WRITE);
+  }
+}
