@@ -1,11 +1,27 @@
 package dev.dogear.run;
 
+import dev.dogear.control.ControlRecords;
+import dev.dogear.control.History;
 import dev.dogear.control.Patch;
 import dev.dogear.control.Reject;
 import dev.dogear.control.Run;
+import dev.dogear.control.Snapshot;
 import dev.dogear.control.Status;
+import dev.dogear.control.Steering;
+import dev.dogear.pipeline.Catalog;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.spec.Spelling;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /**
@@ -15,51 +31,185 @@ import java.util.function.Consumer;
  */
 @Singleton
 public class Operations {
+  private static final Duration REPORT_EVERY = Duration.ofMillis(400);
+
+  private final Catalog catalog;
+  private final ControlRecords records;
+  private final Steering steering;
+  private final History history;
+  private final Ticks ticks;
+  private final Runner runner;
+  private final Tick tick;
+  private final Workers workers;
+  private final Set<String> running = ConcurrentHashMap.newKeySet();
+
+  Operations(
+      Surroundings surroundings,
+      ControlRecords records,
+      Steering steering,
+      History history,
+      Ticks ticks,
+      Runner runner,
+      Tick tick) {
+    this.catalog = surroundings.catalog();
+    this.workers = surroundings.workers();
+    this.records = records;
+    this.steering = steering;
+    this.history = history;
+    this.ticks = ticks;
+    this.runner = runner;
+    this.tick = tick;
+  }
+
   public List<Status> statuses() {
-    throw new UnsupportedOperationException();
+    return records.read(catalog.read().pipelines()).stream().map(Snapshot::status).toList();
   }
 
   public Status status(String name) {
-    throw new UnsupportedOperationException();
+    return status(find(name));
   }
 
   /** One tick of every pipeline, side by side. Returns when all are done. */
   public List<Status> tickAll() {
-    throw new UnsupportedOperationException();
+    List<CompletableFuture<Status>> started = ticks.start(catalog.read().pipelines());
+    await(CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new)), () -> {});
+    return started.stream().map(CompletableFuture::join).toList();
   }
 
   public Status tick(String name) {
-    throw new UnsupportedOperationException();
+    Pipeline pipeline = find(name);
+    return await(workers.run(() -> tick.take(pipeline, Urge.TICK)), () -> {});
   }
 
   /** Starts or resumes a run and sees it to its end, reporting a few times a second. */
   public Status run(String name, Consumer<Status> progress) {
-    throw new UnsupportedOperationException();
+    Pipeline pipeline = find(name);
+    Status status =
+        await(workers.run(() -> runner.run(pipeline)), () -> progress.accept(status(pipeline)));
+    if (!workers.stopping()) {
+      history.purge();
+    }
+    return status;
   }
 
   /** Like {@link #run}, in the background. */
+  @SuppressWarnings("FutureReturnValueIgnored") // report() sees every outcome
   public Status startRun(String name) {
-    throw new UnsupportedOperationException();
+    Pipeline pipeline = find(name);
+    Status status = status(pipeline);
+    if (status.paused()) {
+      throw Runner.paused(pipeline);
+    }
+    if (running.add(name)) {
+      workers
+          .run(
+              () -> {
+                try {
+                  return runner.run(pipeline);
+                } finally {
+                  running.remove(name);
+                }
+              })
+          .whenComplete((ended, fault) -> Ticker.report(name, ended, fault));
+    }
+    return status;
   }
 
   public Status reset(String name, boolean force) {
-    throw new UnsupportedOperationException();
+    Pipeline pipeline = find(name);
+    if (pipeline.repeatsWhenCleared() && !force) {
+      throw new Refusal(
+          Refusal.Why.CONFLICT,
+          name
+              + " appends only what is new, so after a reset it would append finished runs' records again; to do it all the same, use --force (over REST, ?force=true)");
+    }
+    return afterSteering(pipeline, steering.reset(pipeline));
   }
 
   public Status pause(String name, boolean paused) {
-    throw new UnsupportedOperationException();
+    Pipeline pipeline = find(name);
+    steering.pause(pipeline, paused);
+    return status(pipeline);
   }
 
   public Status patch(String name, Patch patch) {
-    throw new UnsupportedOperationException();
+    Pipeline pipeline = find(name);
+    if (pipeline.outline().forEach() != null && (patch.start() != null || patch.cursor() != null)) {
+      throw new Refusal(
+          Refusal.Why.CONFLICT,
+          name
+              + " has forEach, where each item has a start and a cursor of its own; reset it instead");
+    }
+    return afterSteering(pipeline, steering.patch(pipeline, patch));
   }
 
   /** Up to {@code count} runs with an id below {@code before}, newest first. */
   public List<Run> runs(String name, long before, int count) {
-    throw new UnsupportedOperationException();
+    return history.runs(find(name), before, count);
   }
 
   public List<Reject> rejects(String name, long before, int count) {
-    throw new UnsupportedOperationException();
+    return history.rejects(find(name), before, count);
+  }
+
+  private Status afterSteering(Pipeline pipeline, boolean abandonedRun) {
+    running.remove(pipeline.name());
+    if (abandonedRun) {
+      tick.tidyQuietly(pipeline);
+    }
+    return status(pipeline);
+  }
+
+  private Status status(Pipeline pipeline) {
+    return records.read(pipeline).status();
+  }
+
+  private Pipeline find(String name) {
+    Catalog.Contents contents = catalog.read();
+    return contents
+        .find(name)
+        .orElseThrow(
+            () ->
+                contents.broken().stream()
+                    .filter(file -> file.name().equals(name))
+                    .findFirst()
+                    .map(
+                        file ->
+                            new Refusal(
+                                Refusal.Why.BROKEN_FILE, String.join("\n", file.mistakes())))
+                    .orElseGet(
+                        () ->
+                            new Refusal(
+                                Refusal.Why.NO_SUCH_PIPELINE,
+                                "there is no pipeline named '"
+                                    + name
+                                    + "'"
+                                    + Spelling.hint(
+                                        name,
+                                        contents.pipelines().stream()
+                                            .map(Pipeline::name)
+                                            .toList()))));
+  }
+
+  private <T> T await(Future<T> work, Runnable meanwhile) {
+    while (true) {
+      try {
+        return work.get(REPORT_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+      } catch (TimeoutException notYet) {
+        if (workers.stopped()) {
+          throw new Failure("stopped before the step could end; it goes on from its last commit");
+        }
+        if (!workers.stopping()) {
+          meanwhile.run();
+        }
+      } catch (ExecutionException failed) {
+        throw failed.getCause() instanceof RuntimeException fault
+            ? fault
+            : new Failure(Failure.reason(failed), failed);
+      } catch (InterruptedException interrupted) {
+        Thread.currentThread().interrupt();
+        throw new Failure("interrupted", interrupted);
+      }
+    }
   }
 }

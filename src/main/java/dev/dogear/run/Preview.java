@@ -1,9 +1,17 @@
 package dev.dogear.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.control.Listing;
+import dev.dogear.control.Mark;
+import dev.dogear.control.Reading;
+import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Page;
+import dev.dogear.pipeline.Parked;
+import dev.dogear.pipeline.Pass;
 import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.Source;
 import dev.dogear.pipeline.TokenStore;
+import dev.dogear.shape.Shaper;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -12,12 +20,24 @@ public final class Preview {
   private Preview() {}
 
   /**
-   * Reads and shapes the first page.
+   * Reads and shapes the first page. Its values are those of its request, and its cursor is masked.
    *
    * @param each the {@code forEach} item to read it for
    */
   public static Page firstPage(
       Pipeline pipeline, @Nullable JsonNode each, TokenStore tokens, Instant now) {
-    throw new UnsupportedOperationException();
+    Watermarks watermarks = new Watermarks(pipeline, now);
+    Reading reading =
+        Reading.from(Mark.FIRST, 0, watermarks.firstSpan(Mark.FIRST), 0, Reading.Tries.NONE);
+    Listing listing =
+        new Listing(
+            Pass.NO_ITEM, each, Mark.FIRST, Mark.FIRST, reading, Listing.Phase.PENDING, null);
+    try (Source.Reader reader = pipeline.source().open(tokens)) {
+      return new PassReader(pipeline, reader, new Shaper(pipeline), watermarks, listing)
+          .next(pipeline.limit(), pipeline.limit())
+          .page();
+    } catch (Failure | Parked fault) {
+      throw new Failure(pipeline.secrets().mask(String.valueOf(fault.getMessage())));
+    }
   }
 }

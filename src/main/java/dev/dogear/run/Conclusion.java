@@ -1,0 +1,156 @@
+package dev.dogear.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.dogear.control.Items;
+import dev.dogear.control.Listing;
+import dev.dogear.control.OpenRun;
+import dev.dogear.control.Progress;
+import dev.dogear.control.Tally;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Incremental;
+import dev.dogear.pipeline.Pass;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.Sink;
+import dev.dogear.pipeline.StartOver;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+
+/** The end of a run: the checks that it must pass, and publishing. */
+final class Conclusion {
+  private static final int ITEMS_NAMED = 3;
+
+  private final Writing writing;
+  private final Pipeline pipeline;
+  private final Progress progress;
+  private final Sink.Output output;
+  private final Clock clock;
+
+  Conclusion(Writing writing, Clock clock) {
+    this.writing = writing;
+    this.pipeline = writing.lease().pipeline();
+    this.progress = writing.lease().progress();
+    this.output = writing.output();
+    this.clock = clock;
+  }
+
+  /** Publishes and finishes; or publishes the items that were read, and fails naming the others. */
+  void conclude() {
+    objection()
+        .ifPresent(
+            why -> {
+              throw new StartOver(why);
+            });
+    List<Listing> failed = pipeline.outline().forEach() == null ? List.of() : settleItems();
+    if (failed.isEmpty()) {
+      writing.commit(
+          commit -> {
+            output.publish(commit, List.of(), true);
+            noteDelivery();
+            progress.finish(clock.instant(), pipeline.schedule().next(clock.instant()));
+          });
+      return;
+    }
+    List<Pass> unfinished = writing.look(Items::unfinished);
+    writing.commit(
+        commit -> {
+          output.publish(commit, unfinished, false);
+          OpenRun run = progress.run();
+          run.settled = true;
+          run.expires =
+              run.expires != null ? run.expires : pipeline.schedule().next(clock.instant());
+        });
+    throw new Failure(
+        unfinished.size()
+            + (unfinished.size() == 1 ? " item" : " items")
+            + " failed: "
+            + failed.stream().map(item -> item.each() + ": " + item.error()).collect(joining("; "))
+            + (unfinished.size() > failed.size() ? "; the others are in dogear.items" : ""));
+  }
+
+  /** Makes a backfill's complete windows visible, where later ones can overwrite them. */
+  void publishWindows() {
+    Listing listing = progress.listing();
+    if (pipeline.outline().forEach() == null
+        && pipeline.sink().overwrites()
+        && listing.reading() != null
+        && objection().isEmpty()) {
+      writing.commit(commit -> output.publish(commit, List.of(listing.pass()), false));
+    }
+  }
+
+  /** At the next scheduled time, a run with only failed items left makes way for a run of all. */
+  void replaceExpiredRun() {
+    OpenRun run = progress.run();
+    if (run.settled && run.expires != null && !run.expires.isAfter(clock.instant())) {
+      List<Pass> unfinished = writing.look(Items::unfinished);
+      writing.commit(
+          commit -> {
+            output.takeBack(commit, unfinished);
+            output.retire(commit);
+            noteDelivery();
+            progress.retire(clock.instant());
+            progress.extract(clock.instant().truncatedTo(ChronoUnit.MICROS));
+          });
+    }
+  }
+
+  /** Takes back the passes of items that have left the list. Returns the first that failed. */
+  private List<Listing> settleItems() {
+    List<Listing> unlisted = writing.look(Items::unlisted);
+    if (!unlisted.isEmpty()) {
+      writing.commit(
+          commit -> {
+            output.takeBack(commit, unlisted.stream().map(Listing::pass).toList());
+            for (Listing listing : unlisted) {
+              commit.takeBack(requireNonNull(listing.reading()));
+              commit.move(listing.restingAt(listing.mark()));
+            }
+          });
+    }
+    return writing.look(items -> items.failed(ITEMS_NAMED));
+  }
+
+  private void noteDelivery() {
+    if (pipeline.keepsPosition() || pipeline.outline().incremental() != null) {
+      progress.deliveredTo = pipeline.sink().destination();
+    }
+  }
+
+  /** Why what has been read must not be published. */
+  private Optional<String> objection() {
+    OpenRun run = progress.run();
+    Tally tally = run.tally();
+    if (pipeline.maxRejected().exceededBy(tally.rejected(), tally.records())) {
+      return Optional.of(
+          tally.rejected()
+              + " of "
+              + tally.records()
+              + " records were rejected, more than maxRejected ("
+              + pipeline.maxRejected()
+              + ") allows, so nothing was published; the first because "
+              + run.firstRejection()
+              + "; all are in dogear.rejects");
+    }
+    Incremental incremental = pipeline.outline().incremental();
+    if (incremental != null
+        && incremental.field() != null
+        && tally.records() > 0
+        && !run.sawField) {
+      return Optional.of(
+          "incremental.field: none of the "
+              + tally.records()
+              + " records has "
+              + (incremental.format() == null
+                  ? "a time or a number"
+                  : "a value in the format " + incremental.format().name())
+              + " at '"
+              + incremental.field()
+              + "'; check incremental.field and incremental.format");
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,261 @@
+package dev.dogear.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dogear.control.FencedCommit;
+import dev.dogear.control.Listing;
+import dev.dogear.control.Mark;
+import dev.dogear.control.Progress;
+import dev.dogear.control.Reading;
+import dev.dogear.control.Span;
+import dev.dogear.pipeline.Delivery;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Page;
+import dev.dogear.pipeline.Parked;
+import dev.dogear.pipeline.Pass;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.Position;
+import dev.dogear.pipeline.Sink;
+import dev.dogear.pipeline.StartOver;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The passes under way, and what each arrival means for the sink and for their place. */
+final class Passes {
+  private static final int MOST_RESTARTS = 3;
+
+  /** When items do nothing but fail for this long, the source is down and the step ends. */
+  private static final Duration LONGEST_FAILING = Duration.ofMinutes(5);
+
+  private final Pipeline pipeline;
+  private final Progress progress;
+  private final Sink.Output output;
+  private final Watermarks watermarks;
+  private final Fetchers fetchers;
+  private final Map<Long, Listing> underWay = new HashMap<>();
+  private final Set<Long> touched = new HashSet<>();
+  private long lastSuccess = System.nanoTime();
+  private boolean resting;
+  private boolean windowEnded;
+  private @Nullable RuntimeException halt;
+
+  Passes(Writing writing, Watermarks watermarks, Fetchers fetchers) {
+    this.pipeline = writing.lease().pipeline();
+    this.progress = writing.lease().progress();
+    this.output = writing.output();
+    this.watermarks = watermarks;
+    this.fetchers = fetchers;
+  }
+
+  /** Goes on with the listing's pass, or begins its first. */
+  void start(Listing listing) {
+    Listing started =
+        listing.reading() != null
+            ? listing
+            : listing.with(
+                Reading.from(
+                    listing.mark(),
+                    progress.newPass(),
+                    watermarks.firstSpan(listing.mark()),
+                    0,
+                    Reading.Tries.NONE));
+    underWay.put(started.item(), started);
+    fetchers.start(started);
+  }
+
+  int underWay() {
+    return underWay.size();
+  }
+
+  /** Whether some pass was left for the next tick. */
+  boolean anyResting() {
+    return resting;
+  }
+
+  /** Whether a window has been completed since this was last asked. */
+  boolean windowEnded() {
+    boolean ended = windowEnded;
+    windowEnded = false;
+    return ended;
+  }
+
+  /** Ends the step, now that what came before the fault is committed. */
+  void throwIfHalted() {
+    if (halt != null) {
+      throw halt;
+    }
+  }
+
+  /** Takes over what the sink has counted while it committed. */
+  void afterCommit(FencedCommit commit) {
+    touched.forEach(
+        item -> underWay.computeIfPresent(item, (unused, listing) -> commit.latest(listing)));
+    touched.clear();
+  }
+
+  void handle(FencedCommit commit, Arrival arrival) {
+    Listing listing = requireNonNull(underWay.get(arrival.item()));
+    if (arrival instanceof Arrival.Rested) {
+      underWay.remove(arrival.item());
+      resting = true;
+      return;
+    }
+    if (touched.add(listing.item())) {
+      commit.move(listing);
+    }
+    if (arrival instanceof Arrival.Fetched fetched) {
+      deliver(commit, commit.latest(listing), fetched);
+    } else if (((Arrival.Fault) arrival).cause() instanceof StartOver startOver) {
+      restart(commit, commit.latest(listing), String.valueOf(startOver.getMessage()));
+    } else {
+      fail(commit, commit.latest(listing), ((Arrival.Fault) arrival).cause());
+    }
+  }
+
+  private void deliver(FencedCommit commit, Listing listing, Arrival.Fetched fetched) {
+    Page page = fetched.page();
+    Pass pass = listing.pass();
+    Reading reading = requireNonNull(listing.reading());
+    commit.move(listing.with(reading.after(page.next(), fetched.highest(), page.size() > 0)));
+    commit.count(pass, fetched.read());
+    commit.saw(pass, page.orderKeys());
+    fetched.misfits().forEach(misfit -> commit.reject(pass, misfit.record(), misfit.reason()));
+    output.write(commit, new Delivery(pass, listing.each(), reading.nextNumber(), page));
+    progress.run().sawField |= fetched.sawField();
+    if (listing.each() == null) {
+      progress.run().expect(page.total());
+      progress.clearError();
+    }
+    lastSuccess = System.nanoTime();
+    if (page.last()) {
+      end(commit, commit.latest(listing));
+    }
+  }
+
+  private void end(FencedCommit commit, Listing listing) {
+    Reading reading = requireNonNull(listing.reading());
+    long repeated =
+        reading.nextNumber() - reading.firstNumber() > 1 && !pipeline.outline().key().isEmpty()
+            ? commit.repeatedKeys(listing.pass())
+            : 0;
+    if (repeated > 0) {
+      reread(commit, listing, repeated);
+      return;
+    }
+    Mark reached =
+        new Mark(
+            pipeline.keepsPosition() ? reading.position() : Position.FIRST,
+            watermarks.earned(listing));
+    Span next = watermarks.spanAfter(reading.span());
+    if (next == null) {
+      commit.move(listing.doneAt(reached));
+      underWay.remove(listing.item());
+    } else {
+      Mark windowStart = new Mark(Position.FIRST, reached.watermark());
+      windowEnded = true;
+      begin(
+          commit,
+          listing
+              .restingAt(windowStart)
+              .with(
+                  Reading.from(
+                      windowStart,
+                      progress.newPass(),
+                      next,
+                      reading.nextNumber(),
+                      Reading.Tries.NONE)));
+    }
+  }
+
+  private void reread(FencedCommit commit, Listing listing, long repeated) {
+    Reading.Tries tries = requireNonNull(listing.reading()).tries();
+    if (!tries.reread()) {
+      begin(
+          commit,
+          takeBack(commit, listing, listing.mark(), new Reading.Tries(tries.restarts(), true)));
+      return;
+    }
+    fail(
+        commit,
+        takeBack(commit, listing, listing.mark(), Reading.Tries.NONE),
+        new Failure(
+            "the source's order is not stable: in two passes running, keys came again in later pages ("
+                + repeated
+                + " in the second), so other records may have been missed; sort the request by a unique field, and check that `key: "
+                + String.join(", ", pipeline.outline().key())
+                + "` is unique"));
+  }
+
+  private void restart(FencedCommit commit, Listing listing, String reason) {
+    Reading reading = requireNonNull(listing.reading());
+    boolean markIsDead = reading.tally().pages() == 0 && !listing.mark().position().atBeginning();
+    if (markIsDead && pipeline.repeatsWhenCleared()) {
+      fail(
+          commit,
+          listing,
+          new Failure(
+              reason
+                  + "; reading from the beginning would append finished runs' records again, so it takes `dogear reset "
+                  + pipeline.name()
+                  + " --force`"));
+      return;
+    }
+    Mark from = markIsDead ? new Mark(Position.FIRST, listing.mark().watermark()) : listing.mark();
+    Reading.Tries tries = reading.tries();
+    if (tries.restarts() < MOST_RESTARTS) {
+      begin(
+          commit,
+          takeBack(commit, listing, from, new Reading.Tries(tries.restarts() + 1, tries.reread())));
+    } else {
+      fail(
+          commit,
+          takeBack(commit, listing, from, Reading.Tries.NONE),
+          new Failure("gave up after " + MOST_RESTARTS + " restarts in one run: " + reason));
+    }
+  }
+
+  /** Returns the listing with a new pass in place of the one taken back. */
+  private Listing takeBack(FencedCommit commit, Listing listing, Mark from, Reading.Tries tries) {
+    output.takeBack(commit, List.of(listing.pass()));
+    Reading old = requireNonNull(commit.latest(listing).reading());
+    commit.takeBack(old);
+    return listing.with(
+        Reading.from(from, progress.newPass(), old.span(), old.firstNumber(), tries));
+  }
+
+  private void begin(FencedCommit commit, Listing listing) {
+    commit.move(listing);
+    start(listing);
+  }
+
+  /** An item's failure is its own. A wait, or the failure of the only listing, ends the step. */
+  private void fail(FencedCommit commit, Listing listing, Throwable cause) {
+    underWay.remove(listing.item());
+    if (cause instanceof Parked parked) {
+      halt = parked;
+      return;
+    }
+    String why = Tick.describe(pipeline, cause);
+    if (listing.each() == null) {
+      commit.move(listing);
+      halt = new Failure(why);
+      return;
+    }
+    commit.move(listing.failed(why));
+    if (System.nanoTime() - lastSuccess > LONGEST_FAILING.toNanos()) {
+      halt =
+          new Failure(
+              "every item has failed for "
+                  + LONGEST_FAILING.toMinutes()
+                  + " minutes; the last was "
+                  + listing.each()
+                  + ": "
+                  + why);
+    }
+  }
+}

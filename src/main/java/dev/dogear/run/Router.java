@@ -1,0 +1,123 @@
+package dev.dogear.run;
+
+import dev.dogear.control.Branch;
+import dev.dogear.control.Definition;
+import dev.dogear.control.Progress;
+import dev.dogear.control.Snapshot;
+import dev.dogear.control.Step;
+import dev.dogear.pipeline.Pipeline;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which branch a control record takes, and updates its working copy to match. */
+@Singleton
+class Router {
+  /** How many quiet ticks show that no process has the newer file any more. */
+  private static final int TICKS_OF_GRACE = 3;
+
+  private final Clock clock;
+  private final Duration grace;
+
+  Router(Clock clock, @ConfigProperty(name = "dogear.tick", defaultValue = "5m") Duration tick) {
+    this.clock = clock;
+    this.grace = Collections.max(List.of(tick.multipliedBy(TICKS_OF_GRACE), Duration.ofMinutes(1)));
+  }
+
+  Branch route(Snapshot record, Urge urge) {
+    Progress progress = record.progress();
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    if (record.paused() || record.held() || (urge == Urge.TICK && isOutdated(record))) {
+      return Branch.WAITING;
+    }
+    progress.obstacle = obstacle(record);
+    if (progress.obstacle != null) {
+      return Branch.ERROR;
+    }
+    adoptEdits(record, now);
+    Branch branch =
+        switch (Step.valueOf(progress.step())) {
+          case FINISHED -> {
+            if (progress.next() == null) {
+              progress.dueAt(record.pipeline().schedule().first(now));
+            }
+            yield urge == Urge.START || (urge == Urge.TICK && isDue(progress, now))
+                ? Branch.EXTRACTING
+                : Branch.FINISHED;
+          }
+          case EXTRACTING_DATA -> isDue(progress, now) ? Branch.EXTRACTING : Branch.WAITING;
+          case ERROR ->
+              urge != Urge.TICK || isDue(progress, now) ? Branch.EXTRACTING : Branch.ERROR;
+        };
+    if (branch == Branch.EXTRACTING) {
+      progress.extract(now);
+    }
+    return branch;
+  }
+
+  private static boolean isDue(Progress progress, Instant now) {
+    Instant next = progress.next();
+    return next == null || !next.isAfter(now);
+  }
+
+  /**
+   * Whether this process still has a file that another has replaced, as in a rolling deploy. A file
+   * that was saved after the replacement is a deliberate return.
+   */
+  private boolean isOutdated(Snapshot record) {
+    Definition current = record.progress().definition;
+    Pipeline.Origin mine = record.pipeline().origin();
+    return current != null
+        && current.retired().contains(mine.fingerprint())
+        && mine.modified().isBefore(current.adoptedAt())
+        && (record.idleFor().compareTo(grace) < 0
+            || current.adoptedAt().plus(grace).isAfter(clock.instant()));
+  }
+
+  private static @Nullable String obstacle(Snapshot record) {
+    Pipeline pipeline = record.pipeline();
+    Progress progress = record.progress();
+    if (Step.named(progress.step()).isEmpty()) {
+      return "the control record's step is '"
+          + progress.step()
+          + "', which is none of FINISHED, EXTRACTING_DATA and ERROR; run `dogear reset "
+          + pipeline.name()
+          + "`";
+    }
+    if (isEdited(record)
+        && pipeline.sink().appends()
+        && pipeline.sink().destination().equals(progress.deliveredTo)) {
+      return "the file now reads something else, and starting afresh would append finished runs' records again; undo the edit, or run `dogear reset "
+          + pipeline.name()
+          + " --force`";
+    }
+    return null;
+  }
+
+  private static void adoptEdits(Snapshot record, Instant now) {
+    Progress progress = record.progress();
+    Definition before = progress.definition;
+    boolean finished = progress.step().equals(Step.FINISHED.name());
+    if (isEdited(record)) {
+      progress.clear(now);
+      progress.recovered();
+    }
+    if (finished
+        ? before != null && !before.schedule().equals(record.pipeline().schedule().text())
+        : isEdited(record)) {
+      progress.dueAt(null);
+    }
+    record.adopt(now);
+  }
+
+  private static boolean isEdited(Snapshot record) {
+    Definition stored = record.progress().definition;
+    return stored != null && !stored.fingerprint().equals(record.pipeline().origin().fingerprint());
+  }
+}

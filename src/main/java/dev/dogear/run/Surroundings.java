@@ -1,0 +1,10 @@
+package dev.dogear.run;
+
+import dev.dogear.pipeline.Catalog;
+import dev.dogear.pipeline.TokenStore;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+
+/** What a step needs from the process that it runs in. */
+@Singleton
+record Surroundings(Catalog catalog, TokenStore tokens, Workers workers, Clock clock) {}

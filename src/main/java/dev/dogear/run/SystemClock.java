@@ -1,0 +1,15 @@
+package dev.dogear.run;
+
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+
+/** The clock that schedules go by. Leases go by the database's. */
+class SystemClock {
+  @Produces
+  @Singleton
+  @io.quarkus.arc.DefaultBean
+  Clock clock() {
+    return Clock.systemUTC();
+  }
+}

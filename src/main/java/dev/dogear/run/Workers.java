@@ -1,0 +1,114 @@
+package dev.dogear.run;
+
+import dev.dogear.control.Leases;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Threads;
+import io.quarkus.runtime.ShutdownEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Reception;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+
+/** The threads that take steps, and their orderly end when the process is told to stop. */
+@Singleton
+class Workers {
+  private static final Logger LOG = Logger.getLogger(Workers.class);
+
+  /** Most of these only wait for a server. Fewer may hold a database connection. */
+  private static final int STEPS_AT_ONCE = 64;
+
+  private static final Duration TIME_TO_COMMIT = Duration.ofMillis(2500);
+
+  private final Leases leases;
+  private final ThreadPoolExecutor ticks =
+      new ThreadPoolExecutor(
+          STEPS_AT_ONCE,
+          STEPS_AT_ONCE,
+          30,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
+          Threads.named("dogear-tick"));
+  private final ExecutorService runs = Executors.newCachedThreadPool(Threads.named("dogear-run"));
+  private final Set<Runnable> stoppers = ConcurrentHashMap.newKeySet();
+  private final CountDownLatch stop = new CountDownLatch(1);
+  private volatile boolean drained;
+
+  Workers(Leases leases) {
+    this.leases = leases;
+    ticks.allowCoreThreadTimeOut(true);
+  }
+
+  <T> CompletableFuture<T> tick(Supplier<T> step) {
+    return CompletableFuture.supplyAsync(step, ticks);
+  }
+
+  /** For work that someone asked for, which neither queues behind ticks nor holds them up. */
+  <T> CompletableFuture<T> run(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, runs);
+  }
+
+  boolean stopping() {
+    return stop.getCount() == 0;
+  }
+
+  /** Whether the time for committing is over. */
+  boolean stopped() {
+    return drained;
+  }
+
+  /** Sleeps, and returns false if the process is stopping. */
+  boolean rest(Duration time) {
+    try {
+      return !stop.await(time.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /** Does the work, calling {@code stopper} if the process is told to stop meanwhile. */
+  void stoppable(Runnable stopper, Runnable work) {
+    stoppers.add(stopper);
+    try {
+      if (stopping()) {
+        stopper.run();
+      }
+      work.run();
+    } finally {
+      stoppers.remove(stopper);
+    }
+  }
+
+  /** Steps commit what has arrived. Those that cannot in time lose their lease all the same. */
+  void drain(@Observes(notifyObserver = Reception.IF_EXISTS) ShutdownEvent event)
+      throws InterruptedException {
+    stop.countDown();
+    stoppers.forEach(Runnable::run);
+    ticks.shutdown();
+    runs.shutdown();
+    long deadline = System.nanoTime() + TIME_TO_COMMIT.toNanos();
+    for (ExecutorService pool : List.of(ticks, runs)) {
+      pool.awaitTermination(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    }
+    try {
+      leases.surrender();
+    } catch (Failure unreachable) {
+      LOG.warnf("leases will run out by themselves: %s", unreachable.getMessage());
+    }
+    ticks.shutdownNow();
+    runs.shutdownNow();
+    drained = true;
+  }
+}

@@ -1,0 +1,149 @@
+package dev.dogear.shape;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Shape;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.data.JsonRecords;
+import dev.dogear.pipeline.data.Kind;
+import dev.dogear.pipeline.data.Records;
+import dev.dogear.pipeline.data.RecordsBuilder;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Applies {@code add} and {@code columns} to one batch, copying cells where it can. */
+final class Projection {
+  private static final String RAW_COLUMN = "data";
+
+  private final Shape shape;
+  private final List<String> key;
+  private final Records source;
+  private final Values values;
+
+  Projection(Shape shape, List<String> key, Records source, Values values) {
+    this.shape = shape;
+    this.key = key;
+    this.source = source;
+    this.values = values;
+  }
+
+  Records apply() {
+    if (shape.raw()) {
+      return raw();
+    }
+    Map<String, Shape.Field> named = new LinkedHashMap<>(shape.columns());
+    named.putAll(shape.add());
+    return project(named, shape.columns().isEmpty());
+  }
+
+  /** The key beside the whole record, in which the other added fields stand. */
+  private Records raw() {
+    Map<String, Shape.Field> inside = new LinkedHashMap<>(shape.add());
+    inside.keySet().removeAll(key);
+    Records whole = project(inside, true);
+    RecordsBuilder builder = new RecordsBuilder(source.bytes().length);
+    List<IntConsumer> keys =
+        key.stream()
+            .map(
+                name ->
+                    writer(
+                        builder,
+                        name,
+                        shape.add().getOrDefault(name, new Shape.Picked(FieldPath.field(name)))))
+            .toList();
+    int data = builder.field(RAW_COLUMN);
+    for (int record = 0; record < source.size(); record++) {
+      for (IntConsumer column : keys) {
+        column.accept(record);
+      }
+      byte[] json = JsonRecords.bytes(whole, record);
+      builder.cell(data, Kind.JSON, json, 0, json.length);
+      builder.endRecord();
+    }
+    return builder.build();
+  }
+
+  private Records project(Map<String, Shape.Field> named, boolean keepOthers) {
+    if (named.isEmpty()) {
+      return source;
+    }
+    RecordsBuilder builder = new RecordsBuilder(source.bytes().length / (keepOthers ? 1 : 4));
+    int[] kept =
+        source.fields().stream()
+            .mapToInt(
+                name -> keepOthers && !named.containsKey(name) ? carry(builder, name, name) : -1)
+            .toArray();
+    List<IntConsumer> writers =
+        named.entrySet().stream()
+            .map(field -> writer(builder, field.getKey(), field.getValue()))
+            .toList();
+    for (int record = 0; record < source.size(); record++) {
+      for (int cell = source.firstCell(record);
+          keepOthers && cell < source.firstCell(record + 1);
+          cell++) {
+        if (kept[source.field(cell)] >= 0) {
+          builder.copy(kept[source.field(cell)], source, cell);
+        }
+      }
+      for (IntConsumer writer : writers) {
+        writer.accept(record);
+      }
+      builder.endRecord();
+    }
+    return builder.build();
+  }
+
+  /** Adds one named field of a record. A path that finds nothing adds no cell. */
+  private IntConsumer writer(RecordsBuilder builder, String name, Shape.Field definition) {
+    if (definition instanceof Shape.Written written) {
+      return constant(builder, name, written.text().value(values));
+    }
+    FieldPath path = ((Shape.Picked) definition).path();
+    if (path.header().isPresent()) {
+      return constant(builder, name, values.get("header:" + path.header().get()));
+    }
+    List<String> names = path.names().orElse(List.of());
+    if (names.size() == 1) {
+      int from = source.fields().indexOf(names.get(0));
+      int field = carry(builder, names.get(0), name);
+      return record -> {
+        int cell = source.cell(record, from);
+        if (cell >= 0) {
+          builder.copy(field, source, cell);
+        }
+      };
+    }
+    int field = builder.field(name);
+    IntFunction<JsonNode> found = path.in(source);
+    return record -> {
+      JsonNode value = found.apply(record);
+      if (!value.isMissingNode()) {
+        builder.value(field, value);
+      }
+    };
+  }
+
+  private static IntConsumer constant(
+      RecordsBuilder builder, String name, @Nullable JsonNode value) {
+    int field = builder.field(name);
+    if (value == null) {
+      return record -> {};
+    }
+    Records one = Records.of(List.of(Json.object().set(name, value)));
+    return record -> builder.copy(field, one, 0);
+  }
+
+  /** Adds a field that keeps the type that the source declares for it. */
+  private int carry(RecordsBuilder builder, String from, String to) {
+    String type = source.types().get(from);
+    if (type != null) {
+      builder.declare(to, type);
+    }
+    return builder.field(to);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.dogear.shape;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Batch;
+import dev.dogear.pipeline.Outline;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.Shape;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.data.Hashes;
+import dev.dogear.pipeline.data.JsonRecords;
+import dev.dogear.pipeline.data.Key;
+import dev.dogear.pipeline.data.Records;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Makes final records of a source's: {@code add}, {@code columns}, removals and the key check. */
+public final class Shaper {
+  private final Outline outline;
+  private final Shape shape;
+  private final @Nullable FieldPath deleted;
+
+  /** A record that cannot go on, as the source sent it. */
+  public record Misfit(String record, String reason) {}
+
+  public record Shaped(Batch batch, List<Misfit> misfits) {}
+
+  public Shaper(Pipeline pipeline) {
+    this.outline = pipeline.outline();
+    this.shape = pipeline.shape();
+    this.deleted = pipeline.sink().deleted();
+  }
+
+  public Shaped shape(Batch batch, Values values) {
+    Records source = batch.records();
+    List<String> key = keyOf(batch);
+    Records records = new Projection(shape, key, source, values).apply();
+    List<Misfit> misfits = new ArrayList<>();
+    BitSet keyless = new BitSet();
+    Key cells = new Key(key, records);
+    for (int record = 0; !key.isEmpty() && record < records.size(); record++) {
+      String missing = cells.missingIn(record);
+      if (missing != null) {
+        keyless.set(record);
+        misfits.add(
+            new Misfit(new String(JsonRecords.bytes(source, record), UTF_8), Key.lacking(missing)));
+      }
+    }
+    return new Shaped(
+        new Batch(batch.table(), key, batch.action(), records, removals(source)).without(keyless),
+        misfits);
+  }
+
+  /** One hash for each record: of its key (0 where it lacks it), or with no key of its content. */
+  public Hashes identities(Records source, Values values) {
+    long[] identities = new long[source.size()];
+    if (outline.key().isEmpty()) {
+      Arrays.setAll(identities, source::digest);
+    } else {
+      Key key =
+          new Key(outline.key(), new Projection(shape, outline.key(), source, values).apply());
+      Arrays.setAll(identities, key::hash);
+    }
+    return new Hashes(identities);
+  }
+
+  /** Where a final column's value comes from in a source record. */
+  public FieldPath origin(FieldPath field) {
+    Shape.Field defined =
+        shape.add().getOrDefault(field.toString(), shape.columns().get(field.toString()));
+    return defined instanceof Shape.Picked picked ? picked.path() : field;
+  }
+
+  /** A key that the source names holds only while its columns are kept. */
+  private List<String> keyOf(Batch batch) {
+    if (batch.key().isEmpty() || (batch.table() == null && !outline.key().isEmpty())) {
+      return outline.key();
+    }
+    return shape.columns().isEmpty() || shape.columns().keySet().containsAll(batch.key())
+        ? batch.key()
+        : List.of();
+  }
+
+  private BitSet removals(Records source) {
+    BitSet removals = new BitSet();
+    if (deleted != null) {
+      IntFunction<JsonNode> flags = deleted.in(source);
+      for (int record = 0; record < source.size(); record++) {
+        removals.set(record, isSomething(flags.apply(record)));
+      }
+    }
+    return removals;
+  }
+
+  /** {@code "@removed": {}} is something; {@code "deleted": false}, in any spelling, is not. */
+  private static boolean isSomething(JsonNode flag) {
+    if (flag.isContainerNode()) {
+      return flag.isObject() || !flag.isEmpty();
+    }
+    return !flag.isNull()
+        && !Set.of("", "false", "0").contains(flag.asText().toLowerCase(Locale.ROOT));
+  }
+}
