@@ -1,0 +1,85 @@
+package dev.dogear.sink.postgres;
+
+import dev.dogear.pipeline.data.Kind;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A column's type, and who chose it. */
+record Column(String type, Origin origin) {
+  static final String TEXT = "text";
+  static final String JSONB = "jsonb";
+
+  enum Origin {
+    /** From the values seen, so it may widen. */
+    INFERRED,
+    /** The source's own type. */
+    CARRIED,
+    /** From {@code types}. */
+    DECLARED,
+    /** Whoever made or altered the table. */
+    FOREIGN
+  }
+
+  /**
+   * The column that a field needs.
+   *
+   * @param kinds what the field holds in this batch
+   * @return null while it has held nothing but nulls
+   */
+  static @Nullable Column fitting(
+      @Nullable Column current,
+      @Nullable String declared,
+      @Nullable String carried,
+      Set<Kind> kinds) {
+    if (declared != null) {
+      return new Column(declared, Origin.DECLARED);
+    }
+    if (carried != null && (current == null || current.origin != Origin.FOREIGN)) {
+      return new Column(carried, Origin.CARRIED);
+    }
+    if (current != null && current.origin != Origin.INFERRED) {
+      return current;
+    }
+    String type = current == null ? null : current.type;
+    for (Kind kind : kinds) {
+      type = widen(type, kind);
+    }
+    return type == null ? null : new Column(type, Origin.INFERRED);
+  }
+
+  /** Whether the type is spelled as someone gave it, which the catalog may spell otherwise. */
+  boolean isGiven() {
+    return origin == Origin.DECLARED || origin == Origin.CARRIED;
+  }
+
+  boolean holdsJson() {
+    return type.equalsIgnoreCase(JSONB) || type.equalsIgnoreCase("json");
+  }
+
+  boolean holdsArrays() {
+    return type.endsWith("]");
+  }
+
+  /** Whether an empty string is a value of this type, and not a way to write "none". */
+  boolean takesEmptyText() {
+    return holdsJson()
+        || (!holdsArrays()
+            && type.toLowerCase(Locale.ROOT).matches(".*(text|char|bytea|name|bit).*"));
+  }
+
+  private static @Nullable String widen(@Nullable String type, Kind kind) {
+    String own =
+        switch (kind) {
+          case NULL -> type;
+          case BOOLEAN -> "boolean";
+          case NUMBER -> "numeric";
+          case TEXT -> TEXT;
+          case JSON -> JSONB;
+        };
+    if (type == null || type.equals(own)) {
+      return own;
+    }
+    return type.equals(JSONB) || JSONB.equals(own) ? JSONB : TEXT;
+  }
+}

@@ -1,0 +1,160 @@
+package dev.dogear.sink.postgres;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Outline;
+import dev.dogear.pipeline.data.Hashes;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.jdbc.Backends;
+import dev.dogear.pipeline.jdbc.Sql;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/**
+ * The table {@code _dogear_tables} in a sink's schema: which pipeline each table belongs to, and
+ * what its current run has written. It commits with the rows that it describes.
+ */
+final class Ledger {
+  private final Target target;
+  private final Outline outline;
+  private final String ledger;
+  private boolean installed;
+
+  Ledger(Target target) {
+    this.target = target;
+    this.outline = target.outline();
+    this.ledger = target.qualified(Names.RESERVED + "tables");
+  }
+
+  String markers() {
+    return target.qualified(Names.RESERVED + "markers");
+  }
+
+  String editTrigger() {
+    return target.qualified(Names.RESERVED + "mark_edited");
+  }
+
+  /** Creates what a schema needs, the first time that any pipeline writes to it. */
+  void install(Sql sql) {
+    if (installed
+        || (Relations.exists(sql, ledger)
+            && (target.url() == null || Relations.exists(sql, markers())))) {
+      installed = true;
+      return;
+    }
+    sql.execute("select pg_advisory_xact_lock(?)", Hashes.of(ledger));
+    if (!sql.exists("select from pg_namespace where nspname = ?", target.schema())) {
+      sql.execute("create schema " + Sql.quote(target.schema()));
+    }
+    sql.execute(
+        "create table if not exists "
+            + ledger
+            + " (name text primary key, pipeline text not null, version integer not null, entry text not null)");
+    if (!sql.exists("select where to_regproc(?) is not null", editTrigger())) {
+      sql.execute(
+          "create function "
+              + editTrigger()
+              + "() returns trigger language plpgsql as 'begin new."
+              + Names.EDITED
+              + " := true; return new; end'");
+    }
+    if (target.url() != null) {
+      sql.execute(
+          "create table if not exists "
+              + markers()
+              + " (id text primary key, fence bigint not null, owner uuid not null, checkpoint text)");
+    }
+    installed = true;
+  }
+
+  /** The tables that this pipeline, in this or a lower version, has written to. */
+  List<String> tables(Sql sql) {
+    install(sql);
+    return sql.list(
+        "select name from " + ledger + " where pipeline = ? and version <= ? order by name",
+        row -> row.getString(1),
+        outline.name(),
+        outline.version());
+  }
+
+  /** Makes the table this pipeline version's, fencing off a lower one, and returns its entry. */
+  Entry claim(Sql sql, String table) {
+    record Owner(String pipeline, int version, String entry) {}
+    install(sql);
+    Owner owner =
+        sql
+            .list(
+                "select pipeline, version, entry from " + ledger + " where name = ?",
+                row -> new Owner(row.getString(1), row.getInt(2), row.getString(3)),
+                table)
+            .stream()
+            .findFirst()
+            .orElse(null);
+    if (owner == null) {
+      sql.execute(
+          "insert into " + ledger + " values (?, ?, ?, '{}') on conflict do nothing",
+          table,
+          outline.name(),
+          outline.version());
+      return claim(sql, table);
+    }
+    boolean mine = owner.pipeline().equals(outline.name());
+    if (mine && owner.version() == outline.version()) {
+      return read(owner.entry());
+    }
+    if (mine && owner.version() > outline.version()) {
+      throw new Failure(
+          "the table "
+              + target.shown(table)
+              + " has been taken over by version "
+              + owner.version()
+              + " of this pipeline; to go back, give this file a higher `version`");
+    }
+    if (!mine
+        && (Relations.exists(sql, target.qualified(table))
+            || Relations.exists(sql, target.qualified(Names.beside(table, "stage"))))) {
+      throw new Failure(
+          "the table "
+              + target.shown(table)
+              + " belongs to the pipeline '"
+              + owner.pipeline()
+              + "'; choose another sink.table, or hand it over in "
+              + target.shown(Names.RESERVED + "tables"));
+    }
+    Backends.endAll(sql, owner.pipeline() + "_v" + owner.version());
+    sql.execute(
+        "update "
+            + ledger
+            + " set pipeline = ?, version = ? where name = ? and pipeline = ? and version = ?",
+        outline.name(),
+        outline.version(),
+        table,
+        owner.pipeline(),
+        owner.version());
+    return claim(sql, table);
+  }
+
+  /** Stores the entry, which also checks that the table is still this pipeline version's. */
+  void save(Sql sql, String table, Entry entry) {
+    if (sql.execute(
+            "update " + ledger + " set entry = ? where name = ? and pipeline = ? and version = ?",
+            Json.write(entry),
+            table,
+            outline.name(),
+            outline.version())
+        == 0) {
+      throw new Failure(
+          "the table "
+              + target.shown(table)
+              + " has been taken over by another pipeline or version");
+    }
+  }
+
+  private static Entry read(String json) {
+    try {
+      return Json.MAPPER.readValue(json, Entry.class);
+    } catch (JsonProcessingException broken) {
+      throw new UncheckedIOException(broken);
+    }
+  }
+}

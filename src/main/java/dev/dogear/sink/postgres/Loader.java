@@ -1,0 +1,84 @@
+package dev.dogear.sink.postgres;
+
+import dev.dogear.pipeline.Commit;
+import dev.dogear.pipeline.jdbc.Sql;
+import dev.dogear.pipeline.jdbc.SqlFailure;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+/**
+ * Gathers batches and copies them into one table. When PostgreSQL refuses a value, the records at
+ * fault are set aside and the others copied again.
+ */
+final class Loader {
+  private static final long WORTH_A_COPY = 8 << 20;
+
+  private final String relation;
+  private final List<String> bookkeeping;
+  private final List<Rows> pending = new ArrayList<>();
+  private long weight;
+
+  Loader(String relation, List<String> bookkeeping) {
+    this.relation = relation;
+    this.bookkeeping = bookkeeping;
+  }
+
+  /** Returns whether it is time to flush. */
+  boolean add(Rows rows) {
+    if (rows.next(0) < rows.records().size()) {
+      pending.add(rows);
+      weight += rows.records().weight();
+    }
+    return weight >= WORTH_A_COPY;
+  }
+
+  void flush(Sql sql, Commit commit, Map<String, Column> table) {
+    if (pending.isEmpty()) {
+      return;
+    }
+    // Columns that no record has are left out, so that they get their defaults.
+    Map<String, Column> columns = new LinkedHashMap<>(table);
+    columns
+        .keySet()
+        .retainAll(pending.stream().flatMap(Rows::columnNames).collect(Collectors.toSet()));
+    if (sql.attempt(() -> copy(sql, columns), Refusals::isAboutValues).isPresent()) {
+      columns.forEach((name, column) -> Refusals.setAside(sql, commit, pending, name, column));
+      copy(sql, columns);
+    }
+    pending.clear();
+    weight = 0;
+  }
+
+  private void copy(Sql sql, Map<String, Column> columns) {
+    String names =
+        Names.list(Stream.concat(columns.keySet().stream(), bookkeeping.stream()).toList());
+    try {
+      CopyIn copy =
+          sql.connection()
+              .unwrap(PGConnection.class)
+              .getCopyAPI()
+              .copyIn("copy " + relation + " (" + names + ") from stdin");
+      try {
+        CopyText text = new CopyText(copy, columns, bookkeeping);
+        for (Rows rows : pending) {
+          text.write(rows);
+        }
+        text.flush();
+        copy.endCopy();
+      } finally {
+        if (copy.isActive()) {
+          copy.cancelCopy();
+        }
+      }
+    } catch (SQLException refusal) {
+      throw new SqlFailure(refusal);
+    }
+  }
+}

@@ -1,0 +1,7 @@
+package dev.dogear.sink.postgres;
+
+enum Mode {
+  REPLACE,
+  MERGE,
+  APPEND
+}

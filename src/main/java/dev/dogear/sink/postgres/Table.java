@@ -1,0 +1,250 @@
+package dev.dogear.sink.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dogear.pipeline.Batch;
+import dev.dogear.pipeline.Commit;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Pass;
+import dev.dogear.pipeline.StartOver;
+import dev.dogear.pipeline.jdbc.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * One table during one run. In {@code append} records are copied straight in; otherwise into a
+ * logged staging table beside it, whose difference is applied when the run is published.
+ */
+final class Table {
+  private final Target target;
+  private final Ledger ledger;
+  private final String name;
+  private final Entry entry;
+  private final Entry.Load load;
+  private final Layout published;
+  private final Layout receiving;
+  private final Loader loader;
+  private final Unchanged unchanged;
+
+  private Table(Sql sql, Target target, Ledger ledger, String name, Entry entry, Layout published) {
+    this.target = target;
+    this.ledger = ledger;
+    this.name = name;
+    this.entry = entry;
+    this.load = requireNonNull(entry.load);
+    this.published = published;
+    this.receiving =
+        load.appends
+            ? published
+            : new Layout(
+                sql, stage(target, name), Objects.requireNonNullElse(load.staged, Map.of()));
+    this.unchanged = new Unchanged(target, name, load);
+    this.loader = new Loader(receiving.relation(), bookkeeping());
+  }
+
+  /** {@code resumed} says whether the control record has this run writing here already. */
+  static Table open(Sql sql, Target target, Ledger ledger, String name, long run, boolean resumed) {
+    Entry entry = ledger.claim(sql, name);
+    Layout published = new Layout(sql, target.qualified(name), entry.columns);
+    if (published.bookkeeping().isEmpty()) {
+      // Not the table that the entry is about, if it was about any.
+      entry.ours = false;
+      entry.columns.clear();
+      entry.key = List.of();
+      published = new Layout(sql, target.qualified(name), Map.of());
+    }
+    if (!resumed) {
+      entry.load = new Entry.Load();
+      entry.load.run = run;
+      entry.load.appends = target.mode() == Mode.APPEND;
+    }
+    Entry.Load load = entry.load;
+    if (load == null
+        || load.run != run
+        || (load.sequence > 0
+            && !Relations.exists(sql, load.appends ? published.relation() : stage(target, name)))) {
+      throw new StartOver(
+          "what this run had written for "
+              + target.shown(name)
+              + " has gone missing; the next attempt reads it all again");
+    }
+    entry.ours |= !published.exists() || !sql.exists("select from " + published.relation());
+    if (target.mode() == Mode.REPLACE && !entry.ours) {
+      throw new Failure(
+          "the table "
+              + target.shown(name)
+              + " has rows that Dogear did not put there, so it is not replaced; choose another sink.table, empty it, or use sink.mode merge or append");
+    }
+    if (load.appends && !entry.key.isEmpty()) {
+      sql.execute("drop index if exists " + target.qualified(Names.beside(name, "key")));
+      entry.key = List.of();
+    }
+    return new Table(sql, target, ledger, name, entry, published);
+  }
+
+  /** Takes back what any run but the current one has left unfinished. */
+  static void abandon(Sql sql, Target target, Ledger ledger, String name, long currentRun) {
+    Entry entry = ledger.claim(sql, name);
+    Entry.Load load = entry.load;
+    if (load == null || load.run == currentRun) {
+      return;
+    }
+    if (load.appends
+        && load.sequence > 0
+        && new Layout(sql, target.qualified(name), Map.of()).bookkeeping().contains(Names.PASS)) {
+      sql.execute(
+          "delete from " + target.qualified(name) + " where " + Names.PASS + " >= ?", load.run);
+    }
+    dropStaging(sql, target, name);
+    entry.load = null;
+    ledger.save(sql, name, entry);
+  }
+
+  void write(Sql sql, Commit commit, Pass pass, Batch batch) {
+    if (!batch.key().isEmpty()) {
+      load.key = batch.key().stream().map(Names::of).toList();
+    } else if (batch.table() != null && load.key.isEmpty()) {
+      load.key = entry.key;
+    }
+    if (batch.action() == Batch.Action.SOFT_DELETE_ALL) {
+      softDelete(sql, commit);
+    }
+    if (batch.records().size() == 0) {
+      return;
+    }
+    if (target.mode() == Mode.MERGE && batch.table() == null && load.key.isEmpty()) {
+      throw new Failure(
+          "sink.mode merge needs `key`, and the source names none that `columns` keeps");
+    }
+    Rows rows =
+        new Rows(
+            batch,
+            pass,
+            load.sequence,
+            load.appends ? List.of() : load.key,
+            target.outline().types());
+    Map<String, Column> wanted =
+        rows.columns(
+            column -> receiving.columns().getOrDefault(column, published.columns().get(column)));
+    if (receiving.lacks(wanted, bookkeeping())) {
+      loader.flush(sql, commit, receiving.columns());
+      fit(sql, wanted);
+    }
+    load.sequence += batch.records().size();
+    load.removes |= batch.action() == Batch.Action.DELETE || !batch.removals().isEmpty();
+    rows.rejectUnfit(commit);
+    unchanged.leaveOut(sql, rows, published, entry.key);
+    if (loader.add(rows)) {
+      loader.flush(sql, commit, receiving.columns());
+    }
+  }
+
+  void takeBack(Sql sql, Commit commit, List<Pass> passes) {
+    flush(sql, commit);
+    if (load.sequence > 0) {
+      long[] ids = passes.stream().mapToLong(Pass::id).toArray();
+      sql.execute(
+          "delete from "
+              + receiving.relation()
+              + " where "
+              + Names.PASS
+              + " in (select unnest(?::bigint[]))",
+          (Object) ids);
+      unchanged.takeBack(sql, ids);
+    }
+  }
+
+  void publish(Sql sql, List<Pass> unfinished, boolean complete) {
+    if (!receiving.exists()) {
+      fit(sql, Rows.declared(target.table() == null ? Map.of() : target.outline().types()));
+    }
+    if (!load.appends) {
+      new Publication(sql, target, name, entry, new Scope(unfinished, complete))
+          .apply(receiving, published, unchanged, ledger.editTrigger());
+    }
+    if (complete) {
+      close(sql);
+    }
+  }
+
+  /** Ends the run here. What is published, or appended, stays. */
+  void close(Sql sql) {
+    dropStaging(sql, target, name);
+    entry.load = null;
+    release();
+  }
+
+  boolean isClosed() {
+    return entry.load == null;
+  }
+
+  /** Makes everything part of the transaction. */
+  void save(Sql sql, Commit commit) {
+    flush(sql, commit);
+    ledger.save(sql, name, entry);
+  }
+
+  void release() {
+    unchanged.release();
+  }
+
+  private void flush(Sql sql, Commit commit) {
+    loader.flush(sql, commit, receiving.columns());
+    unchanged.flush(sql);
+  }
+
+  private void softDelete(Sql sql, Commit commit) {
+    flush(sql, commit);
+    fit(sql, Map.of());
+    receiving.fit(sql, Map.of(), List.of(Names.DELETED));
+    sql.execute(
+        "update "
+            + receiving.relation()
+            + " set "
+            + Names.DELETED
+            + " = true where not "
+            + Names.DELETED);
+    load.softDeletes = true;
+  }
+
+  private void fit(Sql sql, Map<String, Column> wanted) {
+    receiving.fit(sql, wanted, bookkeeping());
+    if (load.appends) {
+      wanted
+          .keySet()
+          .forEach(
+              column -> entry.columns.put(column, requireNonNull(receiving.columns().get(column))));
+    } else {
+      load.staged = receiving.columns();
+    }
+  }
+
+  /** The columns of Dogear's own that each copied row has. */
+  private List<String> bookkeeping() {
+    if (load.appends) {
+      return List.of(Names.PASS);
+    }
+    List<String> columns = new ArrayList<>(List.of(Names.PASS, Names.SEQUENCE, Names.DIGEST));
+    if (target.outline().forEach() != null) {
+      columns.add(Names.ITEM);
+    }
+    if (target.mode() == Mode.MERGE) {
+      columns.add(Names.REMOVE);
+    }
+    if (target.partial()) {
+      columns.add(Names.HAS);
+    }
+    return columns;
+  }
+
+  private static void dropStaging(Sql sql, Target target, String name) {
+    sql.execute(
+        "drop table if exists " + stage(target, name) + ", " + Unchanged.relation(target, name));
+  }
+
+  private static String stage(Target target, String name) {
+    return target.qualified(Names.beside(name, "stage"));
+  }
+}
