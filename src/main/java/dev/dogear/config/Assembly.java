@@ -1,0 +1,142 @@
+package dev.dogear.config;
+
+import java.util.Collections;
+import dev.dogear.pipeline.Incremental;
+import java.util.List;
+import java.util.Map;
+import dev.dogear.pipeline.spec.Mistakes;
+import dev.dogear.pipeline.Notifier;
+import java.util.Optional;
+import dev.dogear.pipeline.Outline;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.Shape;
+import dev.dogear.pipeline.Sink;
+import dev.dogear.pipeline.Source;
+import java.util.function.Supplier;
+import dev.dogear.pipeline.TokenStore;
+import dev.dogear.pipeline.Values;
+import java.time.ZoneOffset;
+/** Builds a pipeline part by part, so that a mistake in one part hides none in the others. */
+final class Assembly {
+  private final Settings file;
+  private final Placeholders placeholders;
+  private final Secrets secrets;
+  private final Mistakes mistakes;
+
+  Assembly(Settings file, Placeholders placeholders, Secrets secrets, Mistakes mistakes) {
+    this.file = file;
+    this.placeholders = placeholders;
+    this.secrets = secrets;
+    this.mistakes = mistakes;
+  }
+
+  /** What the step gives; nothing where it ended at a mistake, which has then been noted. */
+  static <T> Optional<T> attempt(Supplier<Optional<T>> step) {
+    try {
+      return step.get();
+    } catch (Mistakes.Noted wrong) {
+      return Optional.empty();
+    }
+  }
+
+  /** The pipeline, unless there are mistakes. */
+  Optional<Pipeline> build(String name, Supplier<Pipeline.Origin> origin) {
+    ShapeKeys shapeKeys = new ShapeKeys(file, mistakes);
+    Shape shape = attempt(() -> Optional.of(shapeKeys.shape())).orElse(Shape.AS_IT_COMES);
+    Outline outline = outline(name, shapeKeys, shape);
+    Optional<Source> source =
+        attempt(() -> file.find(Keys.SOURCE).map(it -> it.variant().create(it.settings(), outline)));
+    Source feeding = source.orElseGet(UnknownSource::new);
+    Optional<Sink> sink =
+        attempt(
+            () ->
+                file.find(Keys.SINK).map(it -> it.variant().create(it.settings(), outline, feeding)));
+    Optional<Notifier> notifier =
+        attempt(
+            () ->
+                file.find(Keys.NOTIFY)
+                    .flatMap(settings -> Keys.NOTIFIER.map(it -> it.create(settings, secrets))));
+    if (!mistakes.byLine().isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Pipeline(
+            outline,
+            file.get(Keys.SCHEDULE).apply(file.get(Keys.TIMEZONE)),
+            file.get(Keys.LIMIT),
+            file.find(Keys.STEPS_PER_TICK).orElse(feeding.tokensExpire() ? Pipeline.ALL_STEPS : 1),
+            shape,
+            file.get(Keys.MAX_REJECTED),
+            source.orElseThrow(),
+            sink.orElseThrow(),
+            notifier.orElse(Notifier.NOBODY),
+            origin.get()));
+  }
+
+  private Outline outline(String name, ShapeKeys shapeKeys, Shape shape) {
+    List<String> key = attempt(() -> file.find(Keys.KEY)).orElse(List.of());
+    checkKey(key);
+    Map<String, String> types =
+        attempt(
+                () -> {
+                  shapeKeys.checkKept(shape, key);
+                  return Optional.of(shapeKeys.types());
+                })
+            .orElse(Map.of());
+    return new Outline(
+        name,
+        attempt(() -> file.find(Keys.VERSION)).orElse(1),
+        key,
+        attempt(() -> file.find(Keys.KEEP_POSITION)).orElse(false),
+        types,
+        ShapeKeys.listed(shape),
+        attempt(() -> file.find(IncrementalKeys.SECTION)).map(this::incremental).orElse(null),
+        attempt(
+                () ->
+                    file.find(ForEachKeys.SECTION)
+                        .map(settings -> ForEachKeys.read(settings, placeholders, mistakes)))
+            .orElse(null),
+        secrets);
+  }
+
+  private void checkKey(List<String> key) {
+    for (String column : key) {
+      if (column.startsWith("$.")) {
+        file.mistake(
+            Keys.KEY,
+            "names a column, not a path; give the path a name with add: {name: " + column + "}");
+      } else if (column.isEmpty() || Collections.frequency(key, column) > 1) {
+        file.mistake(Keys.KEY, "'" + column + "' is empty or given twice");
+      }
+    }
+  }
+
+  /** Where the settings are wrong, a blank stands in, so that the sink still checks its mode. */
+  private Incremental incremental(Settings settings) {
+    attempt(() -> file.find(Keys.SOURCE))
+        .map(source -> source.settings().mapping().entries().containsKey("table"))
+        .ifPresent(table -> IncrementalKeys.checkSource(settings, placeholders, table));
+    return attempt(() -> Optional.of(IncrementalKeys.read(settings)))
+        .orElseGet(() -> new Incremental(null, null, null, ZoneOffset.UTC, null, null));
+  }
+
+  /** Stands in for a source with mistakes while the sink is checked. */
+  private static final class UnknownSource implements Source {
+    @Override
+    public Reader open(TokenStore tokens) {
+      throw new IllegalStateException("a file with mistakes gives no pipeline");
+    }
+
+    @Override
+    public boolean hasBodies() {
+      return true;
+    }
+
+    @Override
+    public String describe(Values values) {
+      return "";
+    }
+  }
+}

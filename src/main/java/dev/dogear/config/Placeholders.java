@@ -1,0 +1,100 @@
+package dev.dogear.config;
+
+import java.util.stream.Collectors;
+import dev.dogear.pipeline.data.FieldPath;
+import java.util.List;
+import dev.dogear.pipeline.spec.Mistakes;
+import dev.dogear.pipeline.spec.Node;
+import java.util.Optional;
+import java.util.Set;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.Spelling;
+import java.util.stream.Stream;
+import java.net.URI;
+/** The placeholders that a file uses, and where each may stand. */
+final class Placeholders {
+  static final String EACH = "each.";
+
+  private static final List<String> OF_REQUESTS =
+      List.of("start", "limit", "page", "cursor", "since", "until");
+  private static final List<String> OF_SINKS = List.of("records", "rows");
+
+  private final Settings file;
+  private final List<Given> given;
+
+  Placeholders(Settings file, List<Given> given) {
+    this.file = file;
+    this.given = given;
+  }
+
+  Set<String> anywhere() {
+    return names(given.stream().flatMap(value -> value.node().scalars()));
+  }
+
+  Set<String> inSource() {
+    return names(source());
+  }
+
+  boolean standsInsideSourceText(String name) {
+    return names(source().filter(scalar -> scalar.template().solePlaceholder().isEmpty()))
+        .contains(name);
+  }
+
+  void check(Mistakes mistakes) {
+    for (Given value : given) {
+      for (Node.Scalar scalar : value.node().scalars().toList()) {
+        scalar
+            .template()
+            .placeholders()
+            .flatMap(name -> objection(name, value).map(why -> "{{" + name + "}} " + why).stream())
+            .forEach(message -> mistakes.add(scalar.line(), value.path() + ": " + message));
+      }
+    }
+  }
+
+  private Optional<String> objection(String name, Given place) {
+    boolean ofItem = name.startsWith(EACH) && name.length() > EACH.length();
+    if (!takesPlaceholders(place)) {
+      return Optional.of("is not filled in here; for plain text write {{{{" + name + "}}");
+    }
+    if (OF_SINKS.contains(name)) {
+      return Optional.of("belongs in the body of an http sink")
+          .filter(why -> !place.isUnder(Keys.SINK));
+    }
+    if (!ofItem && !OF_REQUESTS.contains(name)) {
+      return Optional.of("is no placeholder" + suggestion(name));
+    }
+    if (ofItem && !file.has(ForEachKeys.SECTION)) {
+      return Optional.of("needs forEach");
+    }
+    if ((name.equals("since") || name.equals("until")) && !file.has(IncrementalKeys.SECTION)) {
+      return Optional.of("needs incremental, such as incremental: {field: updated_at}");
+    }
+    return Optional.empty();
+  }
+
+  private static String suggestion(String name) {
+    String hint =
+        Spelling.hint(name, Stream.concat(OF_REQUESTS.stream(), OF_SINKS.stream()).toList());
+    return hint.isEmpty()
+        ? "; there are " + String.join(", ", OF_REQUESTS) + " and each.<field>"
+        : hint;
+  }
+
+  /** A value that was read as plain text, a path or a number has lost its placeholders. */
+  private static boolean takesPlaceholders(Given place) {
+    Object value = place.value();
+    return Stream.of(Keys.SOURCE, Keys.SINK, ShapeKeys.ADD, ShapeKeys.COLUMNS)
+            .anyMatch(place::isUnder)
+        && !(value instanceof String || value instanceof FieldPath || value instanceof URI);
+  }
+
+  private Stream<Node.Scalar> source() {
+    Node source = file.mapping().entries().get(Keys.SOURCE.name());
+    return source == null ? Stream.of() : source.scalars();
+  }
+
+  private static Set<String> names(Stream<Node.Scalar> scalars) {
+    return scalars.flatMap(scalar -> scalar.template().placeholders()).collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,91 @@
+package dev.dogear.config;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import dev.dogear.pipeline.spec.Mistakes;
+import java.util.regex.Pattern;
+import dev.dogear.pipeline.spec.Spelling;
+import dev.dogear.pipeline.spec.Template;
+/** Cuts a file's text into what was typed, {@code ${VARIABLES}} and {@code {{placeholders}}}. */
+final class Templates {
+  private static final Pattern SPECIAL =
+      Pattern.compile(
+          """
+          (?<escape>\\$\\$\\{|\\{\\{\\{\\{)
+          | \\{\\{\\s*+(?<placeholder>[A-Za-z_][\\w-]*+(?:\\.[^{}]*+)?)\\s*+}}
+          | \\$\\{(?<variable>[A-Za-z_]\\w*+)(?::-(?<fallback>[^{}]*+))?}
+          | \\$\\{(?!\\{)
+          """,
+          Pattern.COMMENTS);
+
+  private final Map<String, String> environment;
+  private final Mistakes mistakes;
+
+  Templates(Map<String, String> environment, Mistakes mistakes) {
+    this.environment = environment;
+    this.mistakes = mistakes;
+  }
+
+  /** Whether the value stands in for a variable that is not set, which has been reported. */
+  static boolean isUnset(Template.Part part) {
+    return part instanceof Template.Variable variable
+        && variable.value().equals(standIn(variable.name()));
+  }
+
+  Template parse(String text, int line) {
+    List<Template.Part> parts = new ArrayList<>();
+    StringBuilder typed = new StringBuilder();
+    Matcher special = SPECIAL.matcher(text);
+    int end = 0;
+    for (; special.find(); end = special.end()) {
+      typed.append(text, end, special.start());
+      if (special.group("escape") != null) {
+        typed.append(special.group().startsWith("$") ? "${" : "{{");
+        continue;
+      }
+      if (!typed.isEmpty()) {
+        parts.add(new Template.Typed(typed.toString()));
+        typed.setLength(0);
+      }
+      parts.add(part(special, line));
+    }
+    typed.append(text, end, text.length());
+    if (!typed.isEmpty() || parts.isEmpty()) {
+      parts.add(new Template.Typed(typed.toString()));
+    }
+    return new Template(List.copyOf(parts));
+  }
+
+  private Template.Part part(Matcher special, int line) {
+    if (special.group("placeholder") != null) {
+      return new Template.Placeholder(special.group("placeholder").strip());
+    }
+    String name = special.group("variable");
+    if (name == null) {
+      mistakes.add(
+          line, "a variable is written ${NAME} or ${NAME:-default}; for a plain ${ write $${");
+      return new Template.Typed(special.group());
+    }
+    String value = environment.get(name);
+    String fallback = special.group("fallback");
+    if (fallback != null && (value == null || value.isEmpty())) {
+      return new Template.Variable(name, fallback);
+    }
+    if (value == null) {
+      String hint = Spelling.hint(name, environment.keySet());
+      mistakes.add(
+          line,
+          "the variable "
+              + name
+              + " is not set"
+              + (hint.isEmpty() ? "; export it, or write ${" + name + ":-default}" : hint));
+    }
+    return new Template.Variable(name, value == null ? standIn(name) : value);
+  }
+
+  private static String standIn(String name) {
+    return "${" + name + "}";
+  }
+}

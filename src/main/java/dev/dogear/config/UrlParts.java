@@ -1,0 +1,70 @@
+package dev.dogear.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.net.URLDecoder;
+
+/**
+ * A URL cut where its credentials are. Unlike {@link URI} this takes JDBC URLs, placeholders and
+ * passwords that were pasted in without encoding.
+ *
+ * @param scheme with its {@code ://}
+ * @param path with no leading slash
+ */
+record UrlParts(String scheme, String password, String host, String path, List<Parameter> query) {
+  private static final Pattern URL =
+      Pattern.compile(
+          """
+          (?<scheme>[^/?]*://)?
+          (?: (?<user>[^/?]*)@ | (?<odd>[^/?:@\\[]*:(?!\\d+[/?])[^@]*)@ )?
+          (?<host>[^/?]*) /?(?<path>[^?]*) (?:\\?(?<query>.*))?
+          """,
+          Pattern.COMMENTS | Pattern.DOTALL);
+
+  record Parameter(String name, String value) {
+    boolean isCredential() {
+      return CredentialNames.matches(decoded(name)) && !value.contains("{{");
+    }
+  }
+
+  static UrlParts of(String url) {
+    Matcher parts = URL.matcher(url);
+    if (!parts.matches()) {
+      throw new IllegalStateException("every text is meant to match");
+    }
+    Function<String, String> part = name -> Objects.requireNonNullElse(parts.group(name), "");
+    return new UrlParts(
+        part.apply("scheme"),
+        after(':', part.apply("user") + part.apply("odd")),
+        part.apply("host"),
+        part.apply("path"),
+        Stream.of(part.apply("query").split("&", -1))
+            .filter(pair -> !pair.isEmpty())
+            .map(pair -> new Parameter(pair.split("=", 2)[0], after('=', pair)))
+            .toList());
+  }
+
+  boolean isHttp() {
+    return scheme.toLowerCase(Locale.ROOT).startsWith("http");
+  }
+
+  /** The text with its percent escapes undone, where they are sound. */
+  static String decoded(String text) {
+    try {
+      return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException plainPercentSign) {
+      return text;
+    }
+  }
+
+  private static String after(char separator, String text) {
+    int at = text.indexOf(separator);
+    return at < 0 ? "" : text.substring(at + 1);
+  }
+}

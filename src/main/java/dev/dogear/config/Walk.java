@@ -1,0 +1,110 @@
+package dev.dogear.config;
+
+import java.util.ArrayList;
+import java.util.List;
+import dev.dogear.pipeline.spec.Mistakes;
+import dev.dogear.pipeline.spec.Node;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.Spelling;
+import dev.dogear.pipeline.spec.Template;
+import dev.dogear.pipeline.spec.Type;
+import dev.dogear.pipeline.spec.Types;
+import dev.dogear.pipeline.spec.Option.Role;
+
+/** Goes through a file beside the definitions of its keys, and notes all that does not fit. */
+final class Walk {
+  private final Mistakes mistakes;
+  private final List<Given> given = new ArrayList<>();
+
+  private Walk(Mistakes mistakes) {
+    this.mistakes = mistakes;
+  }
+
+  /** Every value that the file gives under a known key, and the type of each section with one. */
+  static List<Given> through(Settings file, Mistakes mistakes) {
+    Walk walk = new Walk(mistakes);
+    walk.section("", file, Keys.all(), Role.DEFINING, true);
+    return List.copyOf(walk.given);
+  }
+
+  private void section(
+      String path, Settings settings, List<Option<?>> options, Role role, boolean defining) {
+    List<String> names = options.stream().map(Option::name).toList();
+    settings
+        .mapping()
+        .entries()
+        .forEach(
+            (name, node) -> {
+              // As in Compose files, x- keys at the top are a place for anchors.
+              if (!names.contains(name) && !(path.isEmpty() && name.startsWith("x-"))) {
+                mistakes.add(node.line(), unknown(path, name, names));
+              }
+            });
+    for (Option<?> option : options) {
+      Role own = option.role() == Role.DEFINING ? role : option.role();
+      option(settings, option, own, defining && own != Role.TUNING && own != Role.CREDENTIAL);
+    }
+  }
+
+  private void option(Settings settings, Option<?> option, Role role, boolean defining) {
+    if (!settings.has(option) && !option.required()) {
+      return;
+    }
+    String path = settings.nameOf(option);
+    Node node = settings.mapping().entries().getOrDefault(option.name(), settings.mapping());
+    Object value;
+    try {
+      value = settings.get(option);
+    } catch (Mistakes.Noted wrong) {
+      value = null;
+    }
+    Type<?> type = option.type();
+    if (type instanceof Type.Leaf<?> && settings.has(option)) {
+      given.add(new Given(path, option, node, value, role, defining));
+    } else if (type instanceof Type.Section section && value instanceof Settings inside) {
+      section(path, inside, section.options(), role, defining);
+    } else if (type instanceof Type.Sections sections && value instanceof List<?> list) {
+      for (int index = 0; index < list.size(); index++) {
+        Settings item = (Settings) list.get(index);
+        int first = given.size();
+        section(path, item, sections.options(), role, defining);
+        number(first, path, index);
+      }
+    } else if (value instanceof Type.Chosen<?> chosen) {
+      Option<String> key = Option.of(Type.OneOf.KEY, Types.TEXT, "");
+      String name = chosen.variant().name();
+      Node typed = new Node.Scalar(node.line(), Template.of(name), null);
+      given.add(new Given(path + "." + key.name(), key, typed, name, Role.DEFINING, defining));
+      List<Option<?>> options = new ArrayList<>(chosen.variant().options());
+      options.add(key.as(Role.TUNING));
+      section(path, chosen.settings(), options, role, defining);
+    }
+  }
+
+  /** Tells the values of one item of a list from those of the others. */
+  private void number(int first, String path, int index) {
+    given
+        .subList(first, given.size())
+        .replaceAll(
+            item ->
+                new Given(
+                    path + "[" + index + "]" + item.path().substring(path.length()),
+                    item.option(),
+                    item.node(),
+                    item.value(),
+                    item.role(),
+                    item.defining()));
+  }
+
+  private static String unknown(String path, String name, List<String> names) {
+    String hint = Spelling.hint(name, names);
+    if (hint.isEmpty()) {
+      hint =
+          !path.isEmpty() && Keys.all().stream().anyMatch(top -> top.name().equals(name))
+              ? "; it belongs at the top of the file"
+              : "; the keys here are " + String.join(", ", names);
+    }
+    return (path.isEmpty() ? "" : path + ": ") + "unknown key '" + name + "'" + hint;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.dogear.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.Objects.requireNonNull;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.config.PipelineFile;
+
+/** Reads YAML text the way a pipeline file is read. Without a {@code name} it is people.yaml. */
+public final class PipelineFiles {
+  private PipelineFiles() {}
+
+  public static Pipeline parse(String yaml) {
+    return parse(yaml, Map.of());
+  }
+
+  /** The pipeline; fails the test with the file's mistakes if it has any. */
+  public static Pipeline parse(String yaml, Map<String, String> environment) {
+    PipelineFile file = read(yaml, environment);
+    assertThat(file.mistakes()).isEmpty();
+    return requireNonNull(file.pipeline());
+  }
+
+  public static List<String> mistakes(String yaml) {
+    return mistakes(yaml, Map.of());
+  }
+
+  /** Each as {@code people.yaml:line: what is wrong}. */
+  public static List<String> mistakes(String yaml, Map<String, String> environment) {
+    return read(yaml, environment).mistakes();
+  }
+
+  private static PipelineFile read(String yaml, Map<String, String> environment) {
+    return PipelineFile.parse(Path.of("people.yaml"), yaml, Instant.EPOCH, environment);
+  }
+}
