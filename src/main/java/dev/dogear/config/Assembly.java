@@ -1,23 +1,24 @@
 package dev.dogear.config;
 
-import java.util.Collections;
 import dev.dogear.pipeline.Incremental;
-import java.util.List;
-import java.util.Map;
-import dev.dogear.pipeline.spec.Mistakes;
 import dev.dogear.pipeline.Notifier;
-import java.util.Optional;
 import dev.dogear.pipeline.Outline;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.Secrets;
-import dev.dogear.pipeline.spec.Settings;
 import dev.dogear.pipeline.Shape;
 import dev.dogear.pipeline.Sink;
 import dev.dogear.pipeline.Source;
-import java.util.function.Supplier;
 import dev.dogear.pipeline.TokenStore;
 import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.spec.Mistakes;
+import dev.dogear.pipeline.spec.Settings;
 import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
 /** Builds a pipeline part by part, so that a mistake in one part hides none in the others. */
 final class Assembly {
   private final Settings file;
@@ -47,12 +48,14 @@ final class Assembly {
     Shape shape = attempt(() -> Optional.of(shapeKeys.shape())).orElse(Shape.AS_IT_COMES);
     Outline outline = outline(name, shapeKeys, shape);
     Optional<Source> source =
-        attempt(() -> file.find(Keys.SOURCE).map(it -> it.variant().create(it.settings(), outline)));
+        attempt(
+            () -> file.find(Keys.SOURCE).map(it -> it.variant().create(it.settings(), outline)));
     Source feeding = source.orElseGet(UnknownSource::new);
     Optional<Sink> sink =
         attempt(
             () ->
-                file.find(Keys.SINK).map(it -> it.variant().create(it.settings(), outline, feeding)));
+                file.find(Keys.SINK)
+                    .map(it -> it.variant().create(it.settings(), outline, feeding)));
     Optional<Notifier> notifier =
         attempt(
             () ->

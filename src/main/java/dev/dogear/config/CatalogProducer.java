@@ -1,9 +1,9 @@
 package dev.dogear.config;
 
 import dev.dogear.pipeline.Catalog;
-import java.nio.file.Path;
-import jakarta.inject.Singleton;
 import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.nio.file.Path;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Gives the application the pipelines at {@code dogear.pipelines}: a directory or one file. */

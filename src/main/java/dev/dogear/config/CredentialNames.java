@@ -1,9 +1,10 @@
 package dev.dogear.config;
 
-import java.util.Locale;
 import dev.dogear.pipeline.spec.Node;
-import java.util.regex.Pattern;
 import dev.dogear.pipeline.spec.Template;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
 /** Tells from the name of a header, parameter, field or variable whether it holds a credential. */
 final class CredentialNames {
   private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])");

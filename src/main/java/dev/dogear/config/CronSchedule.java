@@ -1,20 +1,20 @@
 package dev.dogear.config;
 
-import java.time.temporal.ChronoUnit;
-import dev.dogear.pipeline.Failure;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import dev.dogear.pipeline.Schedule;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Schedule;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Five-field cron. A time that a clock change skips is due at the change, and one that it repeats

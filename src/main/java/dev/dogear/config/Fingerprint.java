@@ -2,22 +2,23 @@ package dev.dogear.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import java.util.HexFormat;
-import dev.dogear.pipeline.data.Json;
-import java.util.List;
-import java.util.Map;
-import dev.dogear.pipeline.spec.Node;
+
 import com.fasterxml.jackson.databind.node.NullNode;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.spec.Node;
 import dev.dogear.pipeline.spec.Option;
-import java.util.Optional;
 import dev.dogear.pipeline.spec.Settings;
-import java.util.stream.Stream;
 import dev.dogear.pipeline.spec.Template;
-import java.util.TreeMap;
 import dev.dogear.pipeline.spec.Type;
 import dev.dogear.pipeline.spec.Types;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A digest of what a pipeline reads and where it puts it. Control records hold it, so the recipe is

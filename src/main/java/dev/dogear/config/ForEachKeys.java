@@ -1,23 +1,23 @@
 package dev.dogear.config;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dogear.pipeline.ForEach;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.spec.Mistakes;
+import dev.dogear.pipeline.spec.Node;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Option.Role;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.Spelling;
+import dev.dogear.pipeline.spec.Type;
+import dev.dogear.pipeline.spec.Types;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.dogear.pipeline.ForEach;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.dogear.pipeline.spec.Mistakes;
-import dev.dogear.pipeline.spec.Node;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.dogear.pipeline.spec.Option;
 import java.util.Set;
-import dev.dogear.pipeline.spec.Settings;
-import dev.dogear.pipeline.spec.Spelling;
 import java.util.TreeSet;
-import dev.dogear.pipeline.spec.Type;
-import dev.dogear.pipeline.spec.Types;
-import dev.dogear.pipeline.Values;
-import dev.dogear.pipeline.spec.Option.Role;
 
 /** {@code forEach}, and whether the placeholders fit it. */
 final class ForEachKeys {

@@ -1,9 +1,9 @@
 package dev.dogear.config;
 
 import dev.dogear.pipeline.spec.Node;
-import org.jspecify.annotations.Nullable;
 import dev.dogear.pipeline.spec.Option;
 import dev.dogear.pipeline.spec.Option.Role;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One value that a file gives, with what its definition makes of it.

@@ -1,26 +1,26 @@
 package dev.dogear.config;
 
-import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.Duration;
-import dev.dogear.pipeline.Failure;
-import dev.dogear.pipeline.data.FieldPath;
-import dev.dogear.pipeline.Incremental;
-import java.time.Instant;
-import dev.dogear.pipeline.data.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Incremental;
 import dev.dogear.pipeline.MarkFormat;
-import org.jspecify.annotations.Nullable;
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.data.Json;
 import dev.dogear.pipeline.spec.Option;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import dev.dogear.pipeline.spec.Option.Role;
 import dev.dogear.pipeline.spec.Settings;
 import dev.dogear.pipeline.spec.Spelling;
 import dev.dogear.pipeline.spec.Type;
 import dev.dogear.pipeline.spec.Types;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
-import dev.dogear.pipeline.spec.Option.Role;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** {@code incremental}, and whether the source fits it. */
 final class IncrementalKeys {

@@ -1,8 +1,9 @@
 package dev.dogear.config;
 
+import dev.dogear.pipeline.Schedule;
 import java.time.Duration;
 import java.time.Instant;
-import dev.dogear.pipeline.Schedule;
+
 /** A run now, and another each time the interval has passed. */
 record IntervalSchedule(String text, Duration interval) implements Schedule {
   IntervalSchedule {

@@ -1,17 +1,17 @@
 package dev.dogear.config;
 
-import dev.dogear.pipeline.data.Json;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.dogear.pipeline.spec.Option;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.dogear.pipeline.spec.Type;
-import java.io.UncheckedIOException;
-import dev.dogear.pipeline.spec.Variant;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Type;
+import dev.dogear.pipeline.spec.Variant;
+import java.io.UncheckedIOException;
+import java.util.List;
 
 /** The JSON Schema of pipeline files, for editors, from the definitions that validation uses. */
 public final class JsonSchema {
@@ -31,7 +31,8 @@ public final class JsonSchema {
         .set("type", Json.array().add("string").add("null"));
     DefaultPrettyPrinter layout =
         new DefaultPrettyPrinter(
-                Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
+                Separators.createDefaultInstance()
+                    .withObjectFieldValueSpacing(Separators.Spacing.AFTER))
             .withObjectIndenter(new DefaultIndenter("  ", "\n"));
     try {
       return Json.MAPPER.writer(layout).writeValueAsString(schema) + "\n";

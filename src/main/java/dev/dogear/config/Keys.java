@@ -1,30 +1,30 @@
 package dev.dogear.config;
 
-import java.math.BigDecimal;
-import java.util.Comparator;
-import java.time.DateTimeException;
-import java.util.function.Function;
-import java.util.List;
-import java.util.regex.Matcher;
-import dev.dogear.pipeline.spec.NotifierType;
-import org.jspecify.annotations.Nullable;
-import dev.dogear.pipeline.spec.Option;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.RejectLimit;
 import dev.dogear.pipeline.Schedule;
-import java.util.ServiceLoader;
+import dev.dogear.pipeline.spec.NotifierType;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Option.Role;
 import dev.dogear.pipeline.spec.Settings;
 import dev.dogear.pipeline.spec.SinkType;
 import dev.dogear.pipeline.spec.SourceType;
 import dev.dogear.pipeline.spec.Spelling;
-import java.util.stream.Stream;
 import dev.dogear.pipeline.spec.Type;
 import dev.dogear.pipeline.spec.Types;
 import dev.dogear.pipeline.spec.Variant;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.ZoneId;
-import dev.dogear.pipeline.spec.Option.Role;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The top-level keys of a pipeline file. Sources, sinks and the notifier bring their own. */
 final class Keys {

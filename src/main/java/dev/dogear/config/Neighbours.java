@@ -1,13 +1,14 @@
 package dev.dogear.config;
 
+import dev.dogear.pipeline.spec.Spelling;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import dev.dogear.pipeline.spec.Spelling;
+import java.util.stream.Collectors;
+
 /** The mistakes that show only when a directory's files are seen together. */
 final class Neighbours {
   private Neighbours() {}

@@ -1,26 +1,26 @@
 package dev.dogear.config;
 
 import dev.dogear.pipeline.Failure;
-import java.nio.file.Files;
 import dev.dogear.pipeline.ForEach;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.spec.Mistakes;
+import dev.dogear.pipeline.spec.Node;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.Types;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.dogear.pipeline.spec.Mistakes;
-import dev.dogear.pipeline.spec.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.dogear.pipeline.Pipeline;
-import dev.dogear.pipeline.Secrets;
-import dev.dogear.pipeline.spec.Settings;
 import java.util.stream.Stream;
-import dev.dogear.pipeline.spec.Types;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one file comes to: a pipeline, or everything that is wrong with it.
@@ -97,7 +97,8 @@ public record PipelineFile(
 
   /** This file with one more mistake, found by looking at the files beside it. */
   PipelineFile with(int line, String mistake) {
-    List<String> all = Stream.concat(mistakes.stream(), Stream.of(at(path, line, mistake))).toList();
+    List<String> all =
+        Stream.concat(mistakes.stream(), Stream.of(at(path, line, mistake))).toList();
     return new PipelineFile(path, name, null, all, nameLine, forEachLine);
   }
 

@@ -1,16 +1,17 @@
 package dev.dogear.config;
 
-import java.util.stream.Collectors;
 import dev.dogear.pipeline.data.FieldPath;
-import java.util.List;
 import dev.dogear.pipeline.spec.Mistakes;
 import dev.dogear.pipeline.spec.Node;
-import java.util.Optional;
-import java.util.Set;
 import dev.dogear.pipeline.spec.Settings;
 import dev.dogear.pipeline.spec.Spelling;
-import java.util.stream.Stream;
 import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** The placeholders that a file uses, and where each may stand. */
 final class Placeholders {
   static final String EACH = "each.";

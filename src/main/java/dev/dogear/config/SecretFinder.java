@@ -1,13 +1,14 @@
 package dev.dogear.config;
 
+import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.spec.Node;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Template;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import dev.dogear.pipeline.spec.Node;
-import dev.dogear.pipeline.spec.Option;
 import java.util.regex.Pattern;
-import dev.dogear.pipeline.Secrets;
-import dev.dogear.pipeline.spec.Template;
+
 /** Finds a file's secrets by the {@link Option.Role} of the keys that they stand under. */
 final class SecretFinder {
   /** A server echoes {@code Bearer abc} as often as just {@code abc}. */

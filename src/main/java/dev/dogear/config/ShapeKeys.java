@@ -1,26 +1,27 @@
 package dev.dogear.config;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.dogear.pipeline.Shape;
+import dev.dogear.pipeline.Values;
 import dev.dogear.pipeline.data.FieldPath;
-import java.util.function.Function;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.dogear.pipeline.spec.Mistakes;
 import dev.dogear.pipeline.spec.Node;
-import com.fasterxml.jackson.databind.node.NullNode;
 import dev.dogear.pipeline.spec.Option;
-import java.util.regex.Pattern;
 import dev.dogear.pipeline.spec.Settings;
-import dev.dogear.pipeline.Shape;
 import dev.dogear.pipeline.spec.Spelling;
-import java.util.stream.Stream;
 import dev.dogear.pipeline.spec.Template;
 import dev.dogear.pipeline.spec.Type;
 import dev.dogear.pipeline.spec.Types;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import dev.dogear.pipeline.Values;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** {@code add}, {@code columns} and {@code types}. */
 final class ShapeKeys {
   private static final String RAW = "raw";

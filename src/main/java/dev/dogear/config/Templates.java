@@ -1,13 +1,14 @@
 package dev.dogear.config;
 
+import dev.dogear.pipeline.spec.Mistakes;
+import dev.dogear.pipeline.spec.Spelling;
+import dev.dogear.pipeline.spec.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import dev.dogear.pipeline.spec.Mistakes;
 import java.util.regex.Pattern;
-import dev.dogear.pipeline.spec.Spelling;
-import dev.dogear.pipeline.spec.Template;
+
 /** Cuts a file's text into what was typed, {@code ${VARIABLES}} and {@code {{placeholders}}}. */
 final class Templates {
   private static final Pattern SPECIAL =

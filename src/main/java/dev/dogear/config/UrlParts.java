@@ -1,14 +1,15 @@
 package dev.dogear.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.function.Function;
+
+import java.net.URLDecoder;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.net.URLDecoder;
 
 /**
  * A URL cut where its credentials are. Unlike {@link URI} this takes JDBC URLs, placeholders and

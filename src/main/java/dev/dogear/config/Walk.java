@@ -1,16 +1,16 @@
 package dev.dogear.config;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.dogear.pipeline.spec.Mistakes;
 import dev.dogear.pipeline.spec.Node;
 import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Option.Role;
 import dev.dogear.pipeline.spec.Settings;
 import dev.dogear.pipeline.spec.Spelling;
 import dev.dogear.pipeline.spec.Template;
 import dev.dogear.pipeline.spec.Type;
 import dev.dogear.pipeline.spec.Types;
-import dev.dogear.pipeline.spec.Option.Role;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Goes through a file beside the definitions of its keys, and notes all that does not fit. */
 final class Walk {

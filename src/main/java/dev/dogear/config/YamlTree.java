@@ -1,20 +1,21 @@
 package dev.dogear.config;
 
-import java.util.Collections;
-import java.util.HashMap;
-import dev.dogear.pipeline.data.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.dogear.pipeline.spec.Mistakes;
 import com.fasterxml.jackson.databind.node.NullNode;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.spec.Mistakes;
+import dev.dogear.pipeline.spec.Node;
 import dev.dogear.pipeline.spec.Template;
 import dev.dogear.pipeline.spec.Types;
 import java.io.StringReader;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
@@ -30,7 +31,6 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
-import dev.dogear.pipeline.spec.Node;
 
 /**
  * Reads YAML into {@link Node}s. It stops at SnakeYAML's composer, so values stay as they were
@@ -131,7 +131,8 @@ final class YamlTree {
     }
     if (yaml instanceof SequenceNode list) {
       return new Node.Sequence(
-          line, list.getValue().stream().map(item -> convert(item, line(item), depth + 1)).toList());
+          line,
+          list.getValue().stream().map(item -> convert(item, line(item), depth + 1)).toList());
     }
     MappingNode mapping = (MappingNode) yaml;
     if (soleKey(soleKey(mapping)) instanceof ScalarNode name) {

@@ -1,13 +1,14 @@
 package dev.dogear.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dogear.config.PipelineFile;
+import dev.dogear.pipeline.Pipeline;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.dogear.pipeline.Pipeline;
-import dev.dogear.config.PipelineFile;
 
 /** Reads YAML text the way a pipeline file is read. Without a {@code name} it is people.yaml. */
 public final class PipelineFiles {

@@ -1,0 +1,58 @@
+package dev.dogear.cli;
+
+import dev.dogear.pipeline.Failure;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.UnknownHostException;
+import picocli.CommandLine.Option;
+
+/** Where a command listens: the {@code --host} and {@code --port} options. */
+final class Address {
+  @Option(
+      names = "--host",
+      paramLabel = "HOST",
+      description =
+          "The address to listen on (${DEFAULT-VALUE}). Beyond loopback, set DOGEAR_TOKEN.")
+  String host = "127.0.0.1";
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "The port to listen on (${DEFAULT-VALUE}); 0 takes a free one.")
+  int port = 8080;
+
+  /** Refuses what is unsafe or taken before anything is started, and settles port 0. */
+  void check(boolean hasToken) {
+    if (port < 0 || port > 65_535) {
+      throw new Misuse("--port: expected a number from 0 to 65535, not " + port);
+    }
+    InetAddress address = resolve();
+    if (!address.isLoopbackAddress() && !hasToken) {
+      throw new Misuse(
+          "--host " + host + " lets other machines in, so it needs a token: set DOGEAR_TOKEN");
+    }
+    try (ServerSocket trial = new ServerSocket(port, 1, address)) {
+      port = trial.getLocalPort();
+    } catch (IOException taken) {
+      throw new Misuse(
+          "cannot listen on %s port %d: %s; choose another with --port or --host"
+              .formatted(host, port, Failure.reason(taken)));
+    }
+  }
+
+  String url() {
+    return "http://" + (host.matches("[^\\[]*:.*") ? "[" + host + "]" : host) + ":" + port;
+  }
+
+  private InetAddress resolve() {
+    if (host.isBlank()) {
+      throw new Misuse("--host is empty");
+    }
+    try {
+      return InetAddress.getAllByName(host)[0];
+    } catch (UnknownHostException unknown) {
+      throw new Misuse("--host: '" + host + "' is no known name or address");
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.dogear.cli;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dogear.pipeline.TokenStore;
+import dev.dogear.run.Operations;
+import io.quarkus.runtime.QuarkusApplication;
+import jakarta.enterprise.inject.Instance;
+import jakarta.inject.Singleton;
+
+/** The running application, as a command sees it. Each bean is made when it is first asked for. */
+@Singleton
+class Beans implements QuarkusApplication {
+  private final Instance<Operations> operations;
+  private final Instance<TokenStore> tokens;
+  private final Instance<ObjectMapper> json;
+
+  Beans(Instance<Operations> operations, Instance<TokenStore> tokens, Instance<ObjectMapper> json) {
+    this.operations = operations;
+    this.tokens = tokens;
+    this.json = json;
+  }
+
+  Operations operations() {
+    return operations.get();
+  }
+
+  TokenStore tokens() {
+    return tokens.get();
+  }
+
+  /** The API's own mapper, so that both write a status alike. */
+  ObjectMapper json() {
+    return json.get();
+  }
+
+  @Override
+  public int run(String... args) {
+    Engine.started(this);
+    return 0;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.dogear.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dogear.config.FileCatalog;
+import dev.dogear.db.DatabaseUrl;
+import dev.dogear.db.EmbeddedDatabase;
+import dev.dogear.db.Schema;
+import dev.dogear.pipeline.Catalog;
+import dev.dogear.pipeline.Failure;
+import io.quarkus.runtime.Quarkus;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts Quarkus with as much as one command needs, does the command's work in it and stops it. A
+ * process does this once. The work returns the exit code.
+ */
+final class Engine {
+  /** Hibernate wants a datasource even where nothing will connect. */
+  private static final String NO_DATABASE = "postgresql://none.invalid/none";
+
+  /** Quarkus makes the application object itself, so the work is handed over through here. */
+  private static volatile @Nullable Consumer<Beans> pending;
+
+  private static volatile boolean started;
+
+  private final Variables variables;
+  private final boolean debug;
+
+  Engine(Variables variables, boolean debug) {
+    this.variables = variables;
+    this.debug = debug;
+  }
+
+  static boolean hasStarted() {
+    return started;
+  }
+
+  static void started(Beans beans) {
+    requireNonNull(pending).accept(beans);
+  }
+
+  /** For work that makes requests and stores nothing. */
+  int withoutDatabase(ToIntFunction<Beans> work) {
+    started = true;
+    return run(configuration().database(DatabaseUrl.parse(NO_DATABASE)).noServer(), work);
+  }
+
+  /**
+   * For work on the control database. The pipelines are read and the schema is migrated while
+   * Quarkus starts.
+   *
+   * @param pipelines a directory or one file
+   * @param check throws where the files leave nothing to work on; the database is then not touched
+   */
+  int withDatabase(Path pipelines, Consumer<Catalog.Contents> check, ToIntFunction<Beans> work) {
+    CompletableFuture<Void> checked =
+        CompletableFuture.runAsync(() -> check.accept(FileCatalog.shared(pipelines).read()));
+    if (variables.database() == null) {
+      await(checked);
+    }
+    return onDatabase(
+        url -> {
+          CompletableFuture<Void> ready = checked.thenRunAsync(() -> Schema.migrate(url));
+          return run(
+              configuration().database(url).pipelines(pipelines).noServer(),
+              beans -> {
+                await(ready);
+                return work.applyAsInt(beans);
+              });
+        });
+  }
+
+  /** With the scheduler, the API and the console, which last until the work returns. */
+  int serving(Path pipelines, Address address, ToIntFunction<Beans> work) {
+    address.check(variables.hasToken());
+    return onDatabase(
+        url -> {
+          CompletableFuture<?> read =
+              CompletableFuture.supplyAsync(FileCatalog.shared(pipelines)::read);
+          Schema.migrate(url);
+          await(read);
+          return run(configuration().database(url).pipelines(pipelines).server(address), work);
+        });
+  }
+
+  private Configuration configuration() {
+    return new Configuration(variables, debug);
+  }
+
+  private int onDatabase(ToIntFunction<DatabaseUrl> use) {
+    started = true;
+    DatabaseUrl given = variables.database();
+    if (given != null) {
+      return use.applyAsInt(given);
+    }
+    try (EmbeddedDatabase embedded = EmbeddedDatabase.open(Path.of(".dogear"))) {
+      return use.applyAsInt(embedded.url());
+    }
+  }
+
+  private static int run(Configuration configuration, ToIntFunction<Beans> work) {
+    configuration.apply();
+    CompletableFuture<Integer> outcome = new CompletableFuture<>();
+    pending =
+        beans -> {
+          try {
+            outcome.complete(work.applyAsInt(beans));
+          } catch (RuntimeException | Error fault) {
+            outcome.completeExceptionally(fault);
+          }
+        };
+    Quarkus.run(
+        Beans.class,
+        (code, fault) ->
+            outcome.completeExceptionally(
+                new Failure(
+                    fault == null
+                        ? "stopped while starting"
+                        : "cannot start: " + Failure.reason(fault),
+                    fault)));
+    return await(outcome);
+  }
+
+  private static <T> T await(CompletableFuture<T> future) {
+    try {
+      return future.join();
+    } catch (CompletionException wrapped) {
+      if (wrapped.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw wrapped.getCause() instanceof RuntimeException fault ? fault : wrapped;
+    }
+  }
+}

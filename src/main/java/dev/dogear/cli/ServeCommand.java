@@ -1,0 +1,38 @@
+package dev.dogear.cli;
+
+import io.quarkus.runtime.Quarkus;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jboss.logging.Logger;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(name = "serve", description = "Run the scheduler, the REST API and the console.")
+final class ServeCommand implements Callable<Integer> {
+  private static final Path DEFAULT = Path.of("pipelines");
+
+  @ParentCommand Dogear dogear;
+  @Mixin Address address;
+
+  @Parameters(paramLabel = "DIR", defaultValue = "pipelines", description = Inputs.DIRECTORY)
+  Path directory;
+
+  @Override
+  public Integer call() {
+    // ./pipelines may be made later, by init; any other that is missing was mistyped.
+    Path pipelines = directory.equals(DEFAULT) ? directory : Inputs.directory(directory);
+    return dogear
+        .engine()
+        .serving(
+            pipelines,
+            address,
+            beans -> {
+              Logger.getLogger(ServeCommand.class)
+                  .infof("serving the pipelines in %s at %s", pipelines, address.url());
+              Quarkus.waitForExit();
+              return Dogear.OK;
+            });
+  }
+}

@@ -1,0 +1,64 @@
+package dev.dogear.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dogear.config.FileCatalog;
+import dev.dogear.control.Branch;
+import dev.dogear.control.Status;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code status} and {@code tick} share: their options, their output and their exit code. */
+final class StatusReport {
+  @Parameters(paramLabel = "DIR", defaultValue = "pipelines", description = Inputs.DIRECTORY)
+  Path directory = Path.of("pipelines");
+
+  @Option(names = "--json", description = "Print a JSON array in place of the table.")
+  boolean json;
+
+  int of(Dogear dogear, Function<Beans, List<Status>> operation) {
+    Path pipelines = Inputs.directory(directory);
+    return dogear
+        .engine()
+        .withDatabase(
+            pipelines,
+            contents -> {},
+            beans -> {
+              List<String> mistakes = Inputs.mistakes(FileCatalog.shared(pipelines).read());
+              mistakes.forEach(dogear.terminal()::note);
+              List<Status> statuses = operation.apply(beans);
+              print(statuses, beans, dogear.terminal());
+              boolean failed = statuses.stream().anyMatch(it -> it.branch() == Branch.ERROR);
+              return !mistakes.isEmpty() ? Dogear.MISTAKE : failed ? Dogear.FAILED : Dogear.OK;
+            });
+  }
+
+  private void print(List<Status> statuses, Beans beans, Terminal terminal) {
+    if (json) {
+      terminal.result(asJson(statuses, beans.json()));
+    } else if (statuses.isEmpty()) {
+      terminal.note("There are no pipelines to show in " + directory + ".");
+    } else {
+      StatusTable.lines(statuses).forEach(terminal::result);
+    }
+    for (Status status : statuses) {
+      if (status.lastError() != null && status.branch() == Branch.ERROR) {
+        terminal.note(status.name() + ": " + status.lastError());
+      } else if (status.lastError() != null && !json) {
+        terminal.result(status.name() + ": " + status.lastError());
+      }
+    }
+  }
+
+  private static String asJson(List<Status> statuses, ObjectMapper mapper) {
+    try {
+      return mapper.writerWithDefaultPrettyPrinter().writeValueAsString(statuses);
+    } catch (JsonProcessingException unwritable) {
+      throw new UncheckedIOException(unwritable);
+    }
+  }
+}

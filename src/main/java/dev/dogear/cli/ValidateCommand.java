@@ -1,0 +1,34 @@
+package dev.dogear.cli;
+
+import dev.dogear.config.FileCatalog;
+import dev.dogear.pipeline.Catalog;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(name = "validate", description = "Check pipeline files. Needs no database.")
+final class ValidateCommand implements Callable<Integer> {
+  @ParentCommand Dogear dogear;
+
+  @Parameters(
+      paramLabel = "DIR",
+      defaultValue = "pipelines",
+      description = "The directory of pipeline files (./pipelines), or one file.")
+  Path directory;
+
+  @Override
+  public Integer call() {
+    Catalog.Contents contents =
+        new FileCatalog(Inputs.directory(directory), dogear.environment()).read();
+    if (contents.pipelines().isEmpty() && contents.broken().isEmpty()) {
+      throw new Misuse("there are no .yaml or .yml files in " + directory);
+    }
+    contents.pipelines().forEach(pipeline -> dogear.terminal().result(pipeline.name() + ": ok"));
+    if (!contents.broken().isEmpty()) {
+      throw new Misuse(Inputs.mistakes(contents));
+    }
+    return Dogear.OK;
+  }
+}

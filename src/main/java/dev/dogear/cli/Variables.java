@@ -1,0 +1,50 @@
+package dev.dogear.cli;
+
+import dev.dogear.db.DatabaseUrl;
+import dev.dogear.pipeline.spec.Types;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code DOGEAR_} variables, checked. One that is empty counts as not set. */
+record Variables(
+    @Nullable DatabaseUrl database, String tick, String lease, boolean hasToken, boolean jsonLogs) {
+
+  static Variables read(Map<String, String> environment) {
+    return new Variables(
+        value(environment, "DOGEAR_DB_URL", Variables::postgres).orElse(null),
+        value(environment, "DOGEAR_TICK", Variables::period).orElse("5m"),
+        value(environment, "DOGEAR_LEASE", Variables::period).orElse("30s"),
+        value(environment, "DOGEAR_TOKEN", token -> token).isPresent(),
+        value(environment, "DOGEAR_LOG", text -> Types.choice(text, List.of("text", "json")))
+            .filter("json"::equals)
+            .isPresent());
+  }
+
+  private static <T> Optional<T> value(
+      Map<String, String> environment, String name, Function<String, T> parser) {
+    String text = environment.getOrDefault(name, "").strip();
+    try {
+      return text.isEmpty() ? Optional.empty() : Optional.of(parser.apply(text));
+    } catch (IllegalArgumentException wrong) {
+      throw new Misuse(name + ": " + wrong.getMessage());
+    }
+  }
+
+  private static DatabaseUrl postgres(String text) {
+    if (!text.matches("(?is)(jdbc:)?postgres(ql)?://.*")) {
+      throw new IllegalArgumentException(
+          "expected a URL like postgresql://user:password@host:5432/database");
+    }
+    return DatabaseUrl.parse(text);
+  }
+
+  private static String period(String text) {
+    if (Types.duration(text).toSeconds() < 1) {
+      throw new IllegalArgumentException("expected at least 1s, not '" + text + "'");
+    }
+    return text;
+  }
+}
