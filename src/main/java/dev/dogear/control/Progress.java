@@ -26,6 +26,7 @@ public final class Progress {
   Listing listing = Listing.FIRST;
   @Nullable OpenRun run;
   @Nullable Run lastRun;
+  @Nullable Instant lastSuccess;
 
   /** Whether the last run was undone, so that its items have yet to go back to their base. */
   boolean undone;
@@ -126,6 +127,7 @@ public final class Progress {
 
   public void finish(Instant now, Instant next) {
     close(Run.Outcome.FINISHED, now);
+    lastSuccess = now;
     rest();
     nextExecutionTimestamp = next;
   }

@@ -75,6 +75,7 @@ public final class Snapshot {
         record.held(),
         progress.failures,
         record.lastActivity,
+        progress.lastSuccess,
         watermark == null ? null : watermark.text(),
         progress.latestRun());
   }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param working whether some process holds the lease
  * @param failures failed ticks in a row
  * @param lastActivity when the control record was last claimed or committed to
+ * @param lastSuccess when a run last finished
  * @param run the current run, else the last one
  */
 public record Status(
@@ -24,6 +25,7 @@ public record Status(
     boolean working,
     int failures,
     @Nullable Instant lastActivity,
+    @Nullable Instant lastSuccess,
     @Nullable String watermark,
     @Nullable Run run) {
 
@@ -49,8 +51,18 @@ public record Status(
         working,
         failures,
         lastActivity,
+        lastSuccess,
         watermark,
         run);
+  }
+
+  /** The branch that the step leads to. One that makes no sense leads to the error branch. */
+  public Branch route() {
+    return switch (Step.named(control.step()).orElse(Step.ERROR)) {
+      case FINISHED -> Branch.FINISHED;
+      case EXTRACTING_DATA -> Branch.EXTRACTING;
+      case ERROR -> Branch.ERROR;
+    };
   }
 
   /** One line, such as {@code people: FINISHED, 1234 records, 2 rejected}. */
