@@ -1,0 +1,170 @@
+package dev.dogear.api;
+
+import dev.dogear.control.Reject;
+import dev.dogear.control.Run;
+import dev.dogear.control.Status;
+import dev.dogear.control.Step;
+import dev.dogear.run.Operations;
+import jakarta.ws.rs.BadRequestException;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.UriInfo;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.media.SchemaProperty;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.ResponseStatus;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jspecify.annotations.Nullable;
+
+/** The REST API: one route for each of the {@link Operations}. */
+@Path("/api")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Pipelines")
+public class PipelinesResource {
+  private final Operations operations;
+
+  PipelinesResource(Operations operations) {
+    this.operations = operations;
+  }
+
+  @GET
+  @Path("pipelines")
+  @Operation(summary = "Every pipeline's status, sorted by name")
+  public List<Status> list() {
+    return operations.statuses();
+  }
+
+  @POST
+  @Path("tick")
+  @Operation(summary = "One tick of every pipeline; answers when all are done")
+  public List<Status> tickAll() {
+    return operations.tickAll();
+  }
+
+  @GET
+  @Path("pipelines/{name}")
+  @Operation(summary = "One pipeline's status")
+  public Status status(@RestPath String name) {
+    return operations.status(name);
+  }
+
+  @GET
+  @Path("pipelines/{name}/control")
+  @Operation(summary = "The control record")
+  public Status.Control control(@RestPath String name) {
+    return operations.status(name).control();
+  }
+
+  @PATCH
+  @Path("pipelines/{name}/control")
+  @Operation(summary = "Changes the control record, and fences off a running step")
+  @RequestBody(
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema =
+                  @Schema(
+                      type = SchemaType.OBJECT,
+                      properties = {
+                        @SchemaProperty(name = "start", type = SchemaType.INTEGER, minimum = "0"),
+                        @SchemaProperty(name = "limit", type = SchemaType.INTEGER, minimum = "1"),
+                        @SchemaProperty(name = "cursor", description = "Any JSON; null clears it"),
+                        @SchemaProperty(name = "step", implementation = Step.class),
+                        @SchemaProperty(
+                            name = "nextExecutionTimestamp",
+                            type = SchemaType.STRING,
+                            format = "date-time",
+                            nullable = true)
+                      })))
+  public Status.Control patch(@RestPath String name, byte @Nullable [] body) {
+    return operations.patch(name, Patches.read(body == null ? new byte[0] : body)).control();
+  }
+
+  @POST
+  @Path("pipelines/{name}/reset")
+  @Operation(
+      summary = "Restores the first values and forgets the watermark",
+      description = "Needs force=true where the next run would append records again.")
+  public Status reset(@RestPath String name, @RestQuery @DefaultValue("false") String force) {
+    if (!force.equals("true") && !force.equals("false")) {
+      throw new BadRequestException("force: expected true or false, not '" + force + "'");
+    }
+    return operations.reset(name, force.equals("true"));
+  }
+
+  @POST
+  @Path("pipelines/{name}/pause")
+  @Operation(summary = "Makes ticks leave the pipeline alone")
+  public Status pause(@RestPath String name) {
+    return operations.pause(name, true);
+  }
+
+  @POST
+  @Path("pipelines/{name}/resume")
+  @Operation(summary = "Ends a pause")
+  public Status resume(@RestPath String name) {
+    return operations.pause(name, false);
+  }
+
+  @POST
+  @Path("pipelines/{name}/tick")
+  @Operation(summary = "One tick of this pipeline; answers when it is done")
+  public Status tick(@RestPath String name) {
+    return operations.tick(name);
+  }
+
+  @POST
+  @Path("pipelines/{name}/run")
+  @ResponseStatus(202)
+  @Operation(summary = "Starts or resumes a run, which goes on to its end in the background")
+  public Status run(@RestPath String name) {
+    return operations.startRun(name);
+  }
+
+  @GET
+  @Path("pipelines/{name}/runs")
+  @Operation(summary = "Runs, newest first; the Link header leads to older ones")
+  public RestResponse<List<Run>> runs(
+      @RestPath String name,
+      @RestQuery @Nullable String before,
+      @RestQuery @DefaultValue("100") String limit,
+      UriInfo uri) {
+    return linked(
+        Slice.read(before, limit, (id, count) -> operations.runs(name, id, count), Run::id), uri);
+  }
+
+  @GET
+  @Path("pipelines/{name}/rejects")
+  @Operation(summary = "Rejected records, newest first; the Link header leads to older ones")
+  public RestResponse<List<Reject>> rejects(
+      @RestPath String name,
+      @RestQuery @Nullable String before,
+      @RestQuery @DefaultValue("100") String limit,
+      UriInfo uri) {
+    return linked(
+        Slice.read(before, limit, (id, count) -> operations.rejects(name, id, count), Reject::id),
+        uri);
+  }
+
+  /** The link has no scheme or host, so it is right behind any ingress. */
+  private static <T> RestResponse<List<T>> linked(Slice<T> slice, UriInfo uri) {
+    RestResponse.ResponseBuilder<List<T>> answer = RestResponse.ResponseBuilder.ok(slice.entries());
+    if (slice.next() != null) {
+      answer.header(
+          "Link", "<" + uri.getRequestUri().getRawPath() + slice.next() + ">; rel=\"next\"");
+    }
+    return answer.build();
+  }
+}
