@@ -1,0 +1,46 @@
+package dev.dogear.console;
+
+import dev.dogear.control.Run;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Past runs as bars, oldest first. Lengths are percentages of the chart.
+ *
+ * @param most the records of the largest run
+ */
+public record RunChart(List<Bar> bars, long most) {
+  static final int RUNS = 30;
+
+  private static final int FEWEST_SLOTS = 12;
+
+  /** So that a run with no records, or one reject in a million, still shows. */
+  private static final double LEAST_HEIGHT = 2;
+
+  public record Bar(Run run, double x, double width, double height, double rejectedHeight) {
+    public double y() {
+      return 100 - height;
+    }
+
+    public Duration work() {
+      return Duration.ofMillis(run.workMillis());
+    }
+  }
+
+  static RunChart of(List<Run> newestFirst) {
+    long most = newestFirst.stream().mapToLong(Run::records).max().orElse(0);
+    double slot = 100.0 / Math.max(FEWEST_SLOTS, newestFirst.size());
+    List<Bar> bars = new ArrayList<>();
+    for (int index = 0; index < newestFirst.size(); index++) {
+      Run run = newestFirst.get(newestFirst.size() - 1 - index);
+      double rejected = run.rejected() == 0 ? 0 : height(run.rejected(), most);
+      bars.add(new Bar(run, index * slot, slot * 0.8, height(run.records(), most), rejected));
+    }
+    return new RunChart(bars, most);
+  }
+
+  private static double height(long records, long most) {
+    return Math.max(LEAST_HEIGHT, records * 100.0 / Math.max(1, most));
+  }
+}

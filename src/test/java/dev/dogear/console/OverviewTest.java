@@ -1,0 +1,38 @@
+package dev.dogear.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dogear.control.Status;
+import dev.dogear.testing.Statuses;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class OverviewTest {
+  private final List<Status> thousand =
+      IntStream.range(1000, 2000)
+          .mapToObj(n -> Statuses.idle("P" + n, n % 100 == 0 ? "ERROR" : "FINISHED", null, null))
+          .toList();
+
+  @Test
+  void aThousandPipelinesComeFiftyToAPageAndAreAllCounted() {
+    Overview second = Overview.of(thousand, "", "", 2, Instant.EPOCH);
+
+    assertThat(names(second)).hasSize(50).startsWith("P1050");
+    assertThat(second.pages()).isEqualTo(20);
+    assertThat(second.tallies())
+        .containsExactly(
+            new Overview.Tally(Mood.ERROR, 10), new Overview.Tally(Mood.SCHEDULED, 990));
+  }
+
+  @Test
+  void searchAndFilterCombineAndAPagePastTheEndIsTheLast() {
+    assertThat(names(Overview.of(thousand, " p13", "error", 7, Instant.EPOCH)))
+        .containsExactly("P1300");
+  }
+
+  private static List<String> names(Overview overview) {
+    return overview.rows().stream().map(row -> row.status().name()).toList();
+  }
+}
