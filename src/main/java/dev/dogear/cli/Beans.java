@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dogear.pipeline.TokenStore;
 import dev.dogear.run.Operations;
 import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.scheduler.Scheduler;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 
@@ -13,8 +14,14 @@ class Beans implements QuarkusApplication {
   private final Instance<Operations> operations;
   private final Instance<TokenStore> tokens;
   private final Instance<ObjectMapper> json;
+  private final Instance<Scheduler> scheduler;
 
-  Beans(Instance<Operations> operations, Instance<TokenStore> tokens, Instance<ObjectMapper> json) {
+  Beans(
+      Instance<Operations> operations,
+      Instance<TokenStore> tokens,
+      Instance<ObjectMapper> json,
+      Instance<Scheduler> scheduler) {
+    this.scheduler = scheduler;
     this.operations = operations;
     this.tokens = tokens;
     this.json = json;
@@ -22,6 +29,10 @@ class Beans implements QuarkusApplication {
 
   Operations operations() {
     return operations.get();
+  }
+
+  Scheduler scheduler() {
+    return scheduler.get();
   }
 
   TokenStore tokens() {

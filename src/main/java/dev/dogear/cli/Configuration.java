@@ -41,6 +41,11 @@ final class Configuration {
     return logs("WARN", "");
   }
 
+  Configuration haltedScheduler() {
+    values.put("quarkus.scheduler.start-mode", "halted");
+    return this;
+  }
+
   Configuration server(Address address) {
     values.put("quarkus.http.host", address.host);
     values.put("quarkus.http.port", String.valueOf(address.port));

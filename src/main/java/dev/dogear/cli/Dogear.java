@@ -38,6 +38,7 @@ final class Dogear {
 
   private static final List<Class<?>> COMMANDS =
       List.of(
+          DemoCommand.class,
           ValidateCommand.class,
           PreviewCommand.class,
           RunCommand.class,

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * process does this once. The work returns the exit code.
  */
 final class Engine {
+  /** Where the embedded database lives. */
+  static final Path HOME = Path.of(".dogear");
+
   /** Hibernate wants a datasource even where nothing will connect. */
   private static final String NO_DATABASE = "postgresql://none.invalid/none";
 
@@ -31,10 +34,25 @@ final class Engine {
 
   private final Variables variables;
   private final boolean debug;
+  private final Path home;
+  private final boolean halted;
 
   Engine(Variables variables, boolean debug) {
+    this(variables, debug, HOME, false);
+  }
+
+  private Engine(Variables variables, boolean debug, Path home, boolean halted) {
+    this.home = home;
+    this.halted = halted;
     this.variables = variables;
     this.debug = debug;
+  }
+
+  /** One with an embedded database of its own, and a scheduler that waits to be resumed. */
+  Engine apart(Path otherHome, String tick) {
+    Variables own =
+        new Variables(null, tick, variables.lease(), variables.hasToken(), variables.jsonLogs());
+    return new Engine(own, debug, otherHome, true);
   }
 
   static boolean hasStarted() {
@@ -90,7 +108,8 @@ final class Engine {
   }
 
   private Configuration configuration() {
-    return new Configuration(variables, debug);
+    Configuration configuration = new Configuration(variables, debug);
+    return halted ? configuration.haltedScheduler() : configuration;
   }
 
   private int onDatabase(ToIntFunction<DatabaseUrl> use) {
@@ -99,7 +118,7 @@ final class Engine {
     if (given != null) {
       return use.applyAsInt(given);
     }
-    try (EmbeddedDatabase embedded = EmbeddedDatabase.open(Path.of(".dogear"))) {
+    try (EmbeddedDatabase embedded = EmbeddedDatabase.open(home)) {
       return use.applyAsInt(embedded.url());
     }
   }

@@ -1,0 +1,140 @@
+package dev.dogear.cli.demo;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.dogear.pipeline.data.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * A shop's API on loopback: four listings in four paging styles. Once in each reading, one of them
+ * asks its caller to slow down and another is out of order.
+ */
+public final class DemoApi implements AutoCloseable {
+  private static final int CUSTOMERS = 2400;
+  private static final int ORDERS = 1800;
+  private static final int MESSAGES = 1200;
+  private static final int TICKETS = 700;
+  private static final int PAGE = 100;
+  private static final int TROUBLE_AT = 600;
+
+  /** Enough to watch the progress. */
+  private static final Duration LATENCY = Duration.ofMillis(30);
+
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final Set<String> justRefused = ConcurrentHashMap.newKeySet();
+  private final HttpServer server;
+
+  private record Answer(int status, JsonNode body, Map<String, String> headers) {
+    static Answer ok(JsonNode body) {
+      return new Answer(200, body, Map.of());
+    }
+
+    static Answer error(int status, String words, Map<String, String> headers) {
+      return new Answer(status, Json.object().put("error", words), headers);
+    }
+  }
+
+  public DemoApi() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server.setExecutor(threads);
+    serve("/customers", DemoApi::customers);
+    serve("/orders", this::orders);
+    serve("/messages", this::messages);
+    serve("/tickets", DemoApi::tickets);
+    server.start();
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+  }
+
+  private static Answer customers(URI asked) {
+    ArrayNode rows =
+        slice(Shop::customer, CUSTOMERS, number(asked, "skip", 0), number(asked, "take", PAGE));
+    return Answer.ok(Json.object().put("total", CUSTOMERS).set("customers", rows));
+  }
+
+  private Answer orders(URI asked) {
+    int at = (number(asked, "page", 1) - 1) * PAGE;
+    if (isTrouble("orders", at)) {
+      return Answer.error(503, "down for maintenance", Map.of());
+    }
+    return Answer.ok(
+        Json.object().put("count", ORDERS).set("orders", slice(Shop::order, ORDERS, at, PAGE)));
+  }
+
+  private Answer messages(URI asked) {
+    int at = number(asked, "cursor", 0);
+    if (isTrouble("messages", at)) {
+      return Answer.error(429, "slow down", Map.of("Retry-After", "1"));
+    }
+    String next = at + PAGE < MESSAGES ? String.valueOf(at + PAGE) : null;
+    return Answer.ok(
+        Json.object().put("next", next).set("messages", slice(Shop::message, MESSAGES, at, PAGE)));
+  }
+
+  private static Answer tickets(URI asked) {
+    int at = number(asked, "after", 0);
+    String link = "</tickets?after=" + (at + PAGE) + ">; rel=\"next\"";
+    return new Answer(
+        200,
+        slice(Shop::ticket, TICKETS, at, PAGE),
+        at + PAGE < TICKETS ? Map.of("Link", link) : Map.of());
+  }
+
+  /** One page of a listing is refused every other time that it is asked for. */
+  private boolean isTrouble(String listing, int at) {
+    return at == TROUBLE_AT && !justRefused.remove(listing) && justRefused.add(listing);
+  }
+
+  private static ArrayNode slice(IntFunction<ObjectNode> record, int all, int at, int size) {
+    ArrayNode rows = Json.array();
+    IntStream.rangeClosed(1, all).skip(at).limit(size).mapToObj(record).forEach(rows::add);
+    return rows;
+  }
+
+  private static int number(URI asked, String name, int otherwise) {
+    Matcher value = Pattern.compile("[?&]" + name + "=(\\d{1,6})").matcher(asked.toString());
+    return value.find() ? Integer.parseInt(value.group(1)) : otherwise;
+  }
+
+  private void serve(String path, Function<URI, Answer> listing) {
+    server.createContext(path, exchange -> send(exchange, listing.apply(exchange.getRequestURI())));
+  }
+
+  private static void send(HttpExchange exchange, Answer answer) throws IOException {
+    try (exchange) {
+      Thread.sleep(LATENCY.toMillis());
+      byte[] body = Json.MAPPER.writeValueAsBytes(answer.body());
+      exchange.getResponseHeaders().set("Content-Type", "application/json");
+      answer.headers().forEach(exchange.getResponseHeaders()::set);
+      exchange.sendResponseHeaders(answer.status(), body.length);
+      exchange.getResponseBody().write(body);
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
