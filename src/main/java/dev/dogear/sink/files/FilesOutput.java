@@ -1,0 +1,159 @@
+package dev.dogear.sink.files;
+
+import dev.dogear.pipeline.Batch;
+import dev.dogear.pipeline.Commit;
+import dev.dogear.pipeline.Delivery;
+import dev.dogear.pipeline.Disk;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Pass;
+import dev.dogear.pipeline.Sink;
+import dev.dogear.pipeline.StartOver;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** One lease's writing to files. */
+final class FilesOutput implements Sink.Output {
+  private static final Logger LOG = Logger.getLogger(FilesOutput.class);
+
+  private interface Work {
+    void run() throws IOException;
+  }
+
+  private final Landing landing;
+  private final Layout layout;
+  private @Nullable RunFolder open;
+  private boolean unsettled;
+  private List<Path> spent = List.of();
+
+  FilesOutput(Landing landing, Layout layout) {
+    this.landing = landing;
+    this.layout = layout;
+  }
+
+  @Override
+  public void write(Commit commit, Delivery delivery) {
+    if (delivery.page().size() > 0
+        || delivery.page().batches().stream()
+            .anyMatch(batch -> batch.action() == Batch.Action.SOFT_DELETE_ALL)) {
+      onDisk(() -> layout.write(folder(commit), delivery));
+    }
+  }
+
+  @Override
+  public void takeBack(Commit commit, List<Pass> passes) {
+    onDisk(
+        () -> {
+          for (Pass pass : passes) {
+            folder(commit).spool().add(Entry.of(Entry.Event.TAKEN_BACK, pass));
+          }
+        });
+  }
+
+  /** Done before the commit, so that a run that is FINISHED always has its {@code _SUCCESS}. */
+  @Override
+  public void publish(Commit commit, List<Pass> unfinished, boolean complete) {
+    Path path = landing.folder(commit.run());
+    onDisk(
+        () -> {
+          if (!Files.exists(path.resolve(RunFolder.SUCCESS))) {
+            publish(folder(commit), unfinished, complete);
+          }
+          if (complete) {
+            close();
+            Files.deleteIfExists(path.resolve(RunFolder.PARTIAL));
+            Disk.discard(path.resolve(RunFolder.WORK));
+            Bookmark.clear(commit);
+          }
+        });
+  }
+
+  @Override
+  public void retire(Commit commit) {
+    tidy(commit);
+  }
+
+  @Override
+  public void tidy(Commit commit) {
+    close();
+    onDisk(() -> spent = Leftovers.clear(landing, commit));
+  }
+
+  @Override
+  public void prepare(Commit commit, Supplier<String> checkpoint) {
+    onDisk(() -> unsettled = open != null && open.prepare(commit));
+  }
+
+  @Override
+  public void committed() {
+ spent.forEach(Disk::discard);
+ spent = List.of();
+    RunFolder run = open;
+    if (unsettled && run != null) {
+      unsettled = false;
+      onDisk(() -> layout.settle(run));
+    }
+  }
+
+  @Override
+  public void close() {
+    RunFolder run = open;
+    open = null;
+    try {
+      if (run != null) {
+        run.close();
+      }
+    } catch (IOException fault) {
+      LOG.debug("uncommitted files stay until the run ends", fault);
+    }
+  }
+
+  private void publish(RunFolder run, List<Pass> unfinished, boolean complete) throws IOException {
+    Set<Pass> without = run.journal().takenBack();
+    without.addAll(unfinished);
+    layout.publish(run, without);
+    run.desk().put(run.path().resolve(complete ? RunFolder.SUCCESS : RunFolder.PARTIAL), out -> {});
+    if (!complete) {
+      run.spool().add(Entry.of(Entry.Event.PUBLISHED, new Pass(0, Pass.NO_ITEM)));
+      for (Pass pass : unfinished) {
+        run.spool().add(Entry.of(Entry.Event.HELD, pass));
+      }
+    }
+  }
+
+  private RunFolder folder(Commit commit) throws IOException {
+    if (open != null && open.bookmark().run() == commit.run()) {
+      return open;
+    }
+    close();
+    Path path = landing.folder(commit.run());
+    if (Files.exists(path.resolve(RunFolder.SUCCESS))) {
+      throw new StartOver(path + " is complete, and takes no more records");
+    }
+    Bookmark stored = Bookmark.in(commit);
+    RunFolder run =
+        new RunFolder(
+            stored != null && stored.run() == commit.run()
+                ? new Bookmark(stored.run(), path, stored.last(), stored.from())
+                : new Bookmark(commit.run(), path, Journal.Segment.NONE, 0),
+            commit);
+    open = run;
+    // The last owner may have died between its commit and its renames.
+    layout.settle(run);
+    return run;
+  }
+
+  private void onDisk(Work work) {
+    try {
+      work.run();
+    } catch (IOException fault) {
+      throw new Failure(
+          "cannot write under " + landing.dir() + " (sink.dir): " + Disk.reason(fault), fault);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.dogear.sink.files;
+
+import dev.dogear.pipeline.Outline;
+import dev.dogear.pipeline.Sink;
+import dev.dogear.pipeline.Source;
+import dev.dogear.pipeline.TokenStore;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.SinkType;
+import dev.dogear.pipeline.spec.Types;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+
+/** The {@code files} sink's settings. */
+public final class FilesSinkType implements SinkType {
+  enum Format {
+    PAGES,
+    JSONL,
+    CSV
+  }
+
+  private static final Option<Path> DIR =
+      Option.of(
+              "dir",
+              Types.parsed(FilesSinkType::directory),
+              "The directory under which each run gets a folder.")
+          .mandatory();
+  private static final Option<Format> FORMAT =
+      Option.of(
+          "format",
+          Types.choice(Format.class),
+          "pages keeps each response as received; jsonl and csv give one file of records."
+              + " The default is pages, or jsonl for a source without responses.");
+  private static final Option<Boolean> ESCAPE_FORMULAS =
+      Option.of(
+              "escapeFormulas",
+              Types.FLAG,
+              "Puts ' before CSV text that a spreadsheet would run as a formula.")
+          .orElse("true")
+          .as(Option.Role.TUNING);
+
+  @Override
+  public String name() {
+    return "files";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of(DIR, FORMAT, ESCAPE_FORMULAS);
+  }
+
+  @Override
+  public Sink create(Settings settings, Outline outline, Source source) {
+    Format format = settings.find(FORMAT).orElse(source.hasBodies() ? Format.PAGES : Format.JSONL);
+    if (format == Format.PAGES && !source.hasBodies()) {
+      throw settings.mistake(
+          FORMAT, "pages keeps responses as received, and this source has none; use jsonl or csv");
+    }
+    if (format != Format.CSV && settings.has(ESCAPE_FORMULAS)) {
+      throw settings.mistake(ESCAPE_FORMULAS, "applies only with format: csv");
+    }
+    Layout layout =
+        switch (format) {
+          case PAGES -> new PageFiles(outline.forEach());
+          case JSONL -> new RecordFiles(new JsonLines(), source.namesTables());
+          case CSV ->
+              new RecordFiles(
+                  new Csv(outline.columns(), settings.get(ESCAPE_FORMULAS)), source.namesTables());
+        };
+    return new FilesSink(new Landing(settings.get(DIR), outline.id()), layout);
+  }
+
+  private static Path directory(String text) {
+    if (text.isBlank() || text.contains("{{")) {
+      throw new IllegalArgumentException("expected a directory without placeholders, such as out");
+    }
+    try {
+      return Path.of(
+          text.replaceFirst(
+              "^~(?=/|$)", Matcher.quoteReplacement(System.getProperty("user.home"))));
+    } catch (InvalidPathException unusable) {
+      throw new IllegalArgumentException("is no directory name: " + unusable.getReason(), unusable);
+    }
+  }
+
+  private record FilesSink(Landing landing, Layout layout) implements Sink {
+    @Override
+    public Output open(TokenStore tokens) {
+      return new FilesOutput(landing, layout);
+    }
+
+    @Override
+    public boolean needsBodies() {
+      return layout instanceof PageFiles;
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.dogear.source.sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Batch;
+import dev.dogear.pipeline.Page;
+import dev.dogear.pipeline.Position;
+import dev.dogear.pipeline.Request;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.Records;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads the rows after the last key. Rows that come and go meanwhile shift nothing. One row more
+ * than the page holds is read, which shows both the end and a key that two pages would share.
+ *
+ * @param sinkKey the key that the sink is told of
+ */
+record Keyset(Relation relation, Key key, Changes changes, List<String> sinkKey, PageSize size)
+    implements Paging {
+  private static final String PAGE = "dogear_page";
+
+  @Override
+  public Page read(Session session, Request request) throws SQLException {
+    Position at = request.position();
+    Values values = request.valuesAt(at);
+    JsonNode pin = changes.pin(session, request);
+    List<Sql> conditions = changes.conditions(request.range(), pin);
+    int limit = size.rows(request.limit());
+    Rows rows = size.gather(relation.columns(), limit);
+    boolean more =
+        session.query(page(at, values, conditions, limit), found -> fill(rows, found, limit));
+    size.learn(rows);
+    // No comparison finds a null. The first look fails early, the last sees latecomers.
+    if (at.cursor() == null || !more) {
+      refuseNulls(session, values, conditions);
+    }
+    JsonNode cursor = rows.size() == 0 ? at.cursor() : key.cursor(rows);
+    Records records = changes.filter(rows.build(), request.range());
+    long start = at.start() + records.size();
+    return Page.of(records, new Position(start, cursor, more ? pin : null), !more, values)
+        .withBatches(List.of(new Batch(null, sinkKey, Batch.Action.WRITE, records)));
+  }
+
+  private Sql page(Position at, Values values, List<Sql> conditions, int limit) {
+    String table = relation.table().name();
+    List<Sql> all = new ArrayList<>(conditions);
+    if (at.cursor() != null) {
+      all.add(key.after(at.cursor()));
+    }
+    // An operator may have set a start and no cursor.
+    String skip = at.cursor() == null && at.start() > 0 ? " offset " + at.start() : "";
+    Sql rest = relation.from(values, all).then(order(table) + " limit " + (limit + 1L) + skip);
+    if (key.provenUnique()) {
+      return rest.within("select " + relation.selectList(table), "");
+    }
+    // Only the server knows which keys are equal: 'a' and 'A' may be, or 1.0 and 1.00.
+    return rest.within(
+        "select %s, rank() over (%s) from (select *"
+            .formatted(relation.selectList(PAGE), order(PAGE)),
+        ") " + PAGE + order(PAGE));
+  }
+
+  private String order(String qualifier) {
+    return " order by " + String.join(", ", key.sorted(qualifier));
+  }
+
+  /** Says whether rows are left. */
+  private boolean fill(Rows rows, ResultSet found, int limit) throws SQLException {
+    int rank = relation.columns().size() + 1;
+    while (found.next()) {
+      if (!key.provenUnique() && found.getLong(rank) <= rows.size()) {
+        throw key.comesTwice(key.cursor(rows));
+      }
+      if (rows.size() == limit || rows.isFull()) {
+        return true;
+      }
+      rows.add(found);
+    }
+    return false;
+  }
+
+  private void refuseNulls(Session session, Values values, List<Sql> conditions)
+      throws SQLException {
+    Optional<Sql> isNull = key.isNull();
+    if (isNull.isPresent()) {
+      List<Sql> all = new ArrayList<>(conditions);
+      all.add(isNull.get());
+      if (!session.texts(relation.from(values, all).within("select 1", " limit 1")).isEmpty()) {
+        throw key.hasNull();
+      }
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.dogear.source.sql;
+
+import dev.dogear.source.sql.Column.Nature;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * MySQL's types, each as the PostgreSQL type that holds all its values. Numbers and times are
+ * selected as text, so that the driver interprets none of them.
+ */
+final class MySqlColumns {
+  private static final String AS_TEXT = "cast(%s as char)";
+  private static final String BITS_AS_TEXT = "cast(%s + 0 as char)";
+  private static final Set<Integer> BINARY =
+      Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB);
+
+  private record Mapping(String type, Nature nature, Encoding encoding, String selected) {}
+
+  private MySqlColumns() {}
+
+  static Column of(ResultSetMetaData columns, int index) throws SQLException {
+    Mapping mapping = mapping(columns, index);
+    return new Column(
+        columns.getColumnLabel(index),
+        mapping.type(),
+        mapping.nature(),
+        mapping.encoding(),
+        mapping.selected(),
+        Column.AS_IT_IS,
+        columns.isNullable(index) != ResultSetMetaData.columnNoNulls);
+  }
+
+  private static Mapping mapping(ResultSetMetaData columns, int index) throws SQLException {
+    String name = columns.getColumnTypeName(index).toUpperCase(Locale.ROOT);
+    boolean signed = columns.isSigned(index);
+    int precision = columns.getPrecision(index);
+    int scale = columns.getScale(index);
+    return switch (name.replace(" UNSIGNED", "")) {
+      case "TINYINT", "BOOLEAN", "YEAR" -> number("smallint");
+      case "SMALLINT" -> number(signed ? "smallint" : "integer");
+      case "MEDIUMINT" -> number("integer");
+      case "INT", "INTEGER" -> number(signed ? "integer" : "bigint");
+      case "BIGINT" -> number(signed ? "bigint" : "numeric(20,0)");
+      case "DECIMAL" -> number("numeric(" + Math.max(precision, scale) + "," + scale + ")");
+      case "FLOAT" -> number("real");
+      case "DOUBLE" -> number("double precision");
+      case "BIT" ->
+          precision == 1
+              ? new Mapping("boolean", Nature.NUMBER, Encoding.BOOLEAN, BITS_AS_TEXT)
+              : new Mapping(
+                  precision < 64 ? "bigint" : "numeric(20,0)",
+                  Nature.NUMBER,
+                  Encoding.NUMBER,
+                  BITS_AS_TEXT);
+      case "DATE" -> new Mapping("date", Nature.DATE, Encoding.LOCAL_TIME, AS_TEXT);
+      case "DATETIME" ->
+          new Mapping(
+              "timestamp without time zone", Nature.LOCAL_TIME, Encoding.LOCAL_TIME, AS_TEXT);
+      case "TIMESTAMP" ->
+          new Mapping("timestamp with time zone", Nature.INSTANT, Encoding.INSTANT, AS_TEXT);
+      // From -838 to 838 hours.
+      case "TIME" -> new Mapping("interval", Nature.OTHER, Encoding.TEXT, AS_TEXT);
+      case "JSON" -> new Mapping("jsonb", Nature.OTHER, Encoding.LOOSE_JSON, AS_TEXT);
+      case "UUID" -> new Mapping("uuid", Nature.OTHER, Encoding.TEXT, AS_TEXT);
+      default ->
+          BINARY.contains(columns.getColumnType(index))
+              ? new Mapping("bytea", Nature.BYTES, Encoding.BYTES, Column.AS_IT_IS)
+              : new Mapping("text", Nature.OTHER, Encoding.LOOSE_TEXT, Column.AS_IT_IS);
+    };
+  }
+
+  private static Mapping number(String type) {
+    return new Mapping(type, Nature.NUMBER, Encoding.NUMBER, AS_TEXT);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.dogear.source.sql;
+
+import java.util.List;
+
+/** What the last page says of the next: how many rows will fit, and how much room they need. */
+final class PageSize {
+  private volatile long rowBytes = 1;
+
+  /** Asking for more would have the server send rows that are thrown away. */
+  int rows(int limit) {
+    return (int) Math.max(1, Math.min(limit, Rows.MOST_BYTES / rowBytes));
+  }
+
+  Rows gather(List<Column> columns, int rows) {
+    return new Rows(columns, (int) Math.min(Rows.MOST_BYTES, rows * rowBytes));
+  }
+
+  void learn(Rows page) {
+    if (page.size() > 0) {
+      rowBytes = 1 + page.bytes() / page.size();
+    }
+  }
+}

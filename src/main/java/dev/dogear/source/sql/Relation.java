@@ -1,0 +1,56 @@
+package dev.dogear.source.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.spec.Spelling;
+import java.util.List;
+import java.util.Optional;
+
+/** A table or query whose columns are known. */
+record Relation(Selection selection, Table table, List<Column> columns) {
+  Dialect dialect() {
+    return selection.dialect();
+  }
+
+  boolean isTable() {
+    return selection.table() != null;
+  }
+
+  Optional<Column> column(String name) {
+    return columns.stream().filter(column -> column.name().equals(name)).findFirst();
+  }
+
+  Failure lacks(String setting, String name) {
+    List<String> names = columns.stream().map(Column::name).toList();
+    return new Failure(
+        "%s: %s has no column %s (it has %s)%s"
+            .formatted(
+                setting, selection, name, String.join(", ", names), Spelling.hint(name, names)));
+  }
+
+  /** The column in a statement. Unqualified, ORDER BY would take it for the selected text. */
+  String name(Column column) {
+    return name(table.name(), column);
+  }
+
+  String name(String qualifier, Column column) {
+    return qualifier + "." + dialect().quote(column.name());
+  }
+
+  String selectList(String qualifier) {
+    return columns.stream()
+        .map(column -> column.selected().formatted(name(qualifier, column)))
+        .collect(joining(", "));
+  }
+
+  Sql from(Values values, List<Sql> conditions) {
+    return selection.from(table, values, conditions);
+  }
+
+  /** The statement as the user wrote it, or for a table all its columns. */
+  Sql original(Values values) {
+    return isTable() ? Sql.of("select * from " + table.name()) : selection.bound(values);
+  }
+}

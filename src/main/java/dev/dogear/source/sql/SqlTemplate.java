@@ -1,0 +1,119 @@
+package dev.dogear.source.sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.spec.Template;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * SQL from a pipeline file. Each placeholder becomes a parameter, and so does a whole string
+ * literal that has placeholders in it: no value ever becomes part of the statement's text.
+ *
+ * @param ordered whether it has an ORDER BY, other than in a window or an aggregate
+ */
+record SqlTemplate(String text, List<Template> parameters, boolean ordered) {
+  /** Stands for a placeholder while the text is cut into tokens. No SQL can hold it. */
+  private static final String HOLE = "\0";
+
+  private static final Pattern ORDER_BY = Pattern.compile("\\border\\s+by\\b");
+  private static final Pattern NO_QUERY_IN_BRACKETS =
+      Pattern.compile("\\((?!\\s*(?:select|with)\\b)[^()]*\\)");
+
+  /**
+   * @throws IllegalArgumentException for several statements, or a placeholder that stands for a
+   *     name
+   */
+  static SqlTemplate parse(Template template, Dialect dialect) {
+    Iterator<String> names = template.placeholders().iterator();
+    String whole =
+        template.render(
+            Values.NONE,
+            (part, text) -> part instanceof Template.Placeholder ? HOLE : text.replace(HOLE, ""));
+    StringBuilder text = new StringBuilder();
+    StringBuilder code = new StringBuilder();
+    List<Template> parameters = new ArrayList<>();
+    Matcher token = dialect.tokens().matcher(whole);
+    boolean ended = false;
+    while (token.find()) {
+      String found = token.group();
+      if (token.group("comment") != null || found.isBlank()) {
+        found.chars().filter(sign -> sign == 0).forEach(hole -> names.next());
+        text.append(found.contains(HOLE) ? " " : found);
+        code.append(' ');
+      } else if (found.equals(";")) {
+        ended = true;
+      } else if (ended) {
+        throw new IllegalArgumentException("must be one statement, and goes on after a semicolon");
+      } else if (found.contains(HOLE)) {
+        parameters.add(parameter(found, names, dialect));
+        text.append('?');
+        code.append('?');
+      } else {
+        text.append(found.equals("?") ? dialect.questionMark() : found);
+        code.append(token.group("quoted") == null ? found.toLowerCase(Locale.ROOT) : "?");
+      }
+    }
+    // The line break ends a last comment, which would swallow what is put after it.
+    return new SqlTemplate(text.toString().strip() + "\n", parameters, isOrdered(code.toString()));
+  }
+
+  Set<String> placeholders() {
+    return parameters.stream().flatMap(Template::placeholders).collect(Collectors.toSet());
+  }
+
+  Sql bind(Values values) {
+    List<@Nullable Object> bound = new ArrayList<>();
+    for (Template parameter : parameters) {
+      JsonNode value = parameter.value(values);
+      if (value == null || value.isNull()) {
+        bound.add(null);
+      } else if (value.isNumber()) {
+        bound.add(
+            value.isIntegralNumber() && value.canConvertToLong()
+                ? (Object) value.longValue()
+                : value.decimalValue());
+      } else {
+        bound.add(value.isBoolean() ? (Object) value.booleanValue() : Json.text(value));
+      }
+    }
+    return new Sql(text, bound);
+  }
+
+  private static Template parameter(String token, Iterator<String> names, Dialect dialect) {
+    if (token.equals(HOLE)) {
+      return new Template(List.of(new Template.Placeholder(names.next())));
+    }
+    if (!token.startsWith("'")) {
+      throw new IllegalArgumentException(
+          "{{"
+              + names.next()
+              + "}} is sent as a value, so it can stand only by itself or in '...'");
+    }
+    List<Template.Part> parts = new ArrayList<>();
+    for (String typed : token.substring(1, token.length() - 1).split(HOLE, -1)) {
+      if (!parts.isEmpty()) {
+        parts.add(new Template.Placeholder(names.next()));
+      }
+      parts.add(new Template.Typed(dialect.unescape(typed)));
+    }
+    return new Template(parts);
+  }
+
+  private static boolean isOrdered(String code) {
+    String rest = code;
+    for (String before = ""; !before.equals(rest); ) {
+      before = rest;
+      rest = NO_QUERY_IN_BRACKETS.matcher(rest).replaceAll(" ");
+    }
+    return ORDER_BY.matcher(rest).find();
+  }
+}
