@@ -48,7 +48,12 @@ public record Request(
    * @param until the end of a window, inclusive; null where the range is open
    * @param times whether the bounds are seconds since 1970, or plain values of the field
    * @param zone the zone of times that are stored without one
+   * @param overwrites whether a record that is read again takes the place of the earlier one
    */
   public record Range(
-      @Nullable BigDecimal since, @Nullable BigDecimal until, boolean times, ZoneId zone) {}
+      @Nullable BigDecimal since,
+      @Nullable BigDecimal until,
+      boolean times,
+      ZoneId zone,
+      boolean overwrites) {}
 }

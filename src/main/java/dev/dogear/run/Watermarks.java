@@ -101,7 +101,8 @@ final class Watermarks {
             span.since(),
             span.last() ? null : span.until(),
             format(listing.mark().watermark()).isTime(),
-            settings.zone());
+            settings.zone(),
+            pipeline.sink().overwrites());
   }
 
   Watch watch(Listing listing) {
