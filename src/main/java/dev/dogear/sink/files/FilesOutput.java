@@ -91,8 +91,8 @@ final class FilesOutput implements Sink.Output {
 
   @Override
   public void committed() {
- spent.forEach(Disk::discard);
- spent = List.of();
+    spent.forEach(Disk::discard);
+    spent = List.of();
     RunFolder run = open;
     if (unsettled && run != null) {
       unsettled = false;

@@ -18,7 +18,9 @@ import java.util.Set;
 final class Leftovers {
   private Leftovers() {}
 
-  /** Returns the directories that must stay until the commit, since without it their run goes on. */
+  /**
+   * Returns the directories that must stay until the commit, since without it their run goes on.
+   */
   static List<Path> clear(Landing landing, Commit commit) throws IOException {
     List<Path> later = new ArrayList<>();
     // The bookmark knows a folder under an earlier sink.dir, the listing one that had no commit.
@@ -43,7 +45,7 @@ final class Leftovers {
       }
     }
     Bookmark.clear(commit);
- return later;
+    return later;
   }
 
   private static void removeUnpublishedPages(Bookmark last) throws IOException {

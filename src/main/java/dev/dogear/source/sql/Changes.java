@@ -66,7 +66,6 @@ record Changes(Relation relation, @Nullable Column column, @Nullable MarkFormat 
         rows -> Json.object().put(HIGHEST, rows.next() ? rows.getString(1) : null));
   }
 
-  /** A row that does not say when it changed may have, so it is always read. */
   List<Sql> conditions(Request.@Nullable Range range, @Nullable JsonNode pin) {
     if (column == null) {
       return List.of();
@@ -89,7 +88,8 @@ record Changes(Relation relation, @Nullable Column column, @Nullable MarkFormat 
     if (bounds.isEmpty()) {
       return List.of();
     }
-    String orNull = column.nullable() || !relation.isTable() ? " or " + name + " is null" : "";
+    boolean mayBeNull = column.nullable() || !relation.isTable();
+    String orNull = mayBeNull && readsUndated(range) ? " or " + name + " is null" : "";
     return List.of(Sql.join(" and ", bounds).within("(", orNull + ")"));
   }
 
@@ -113,9 +113,20 @@ record Changes(Relation relation, @Nullable Column column, @Nullable MarkFormat 
                     .formatted(column.name()));
           }
           return time == null
-              || ((range.since() == null || time.compareTo(range.since()) >= 0)
-                  && (range.until() == null || time.compareTo(range.until()) <= 0));
+              ? readsUndated(range)
+              : (range.since() == null || time.compareTo(range.since()) >= 0)
+                  && (range.until() == null || time.compareTo(range.until()) <= 0);
         });
+  }
+
+  /**
+   * A row that does not say when it changed may be new, so it is read wherever that doubles none.
+   */
+  private boolean readsUndated(Request.@Nullable Range range) {
+    return range == null
+        || !relation.isTable()
+        || range.since() == null
+        || (range.overwrites() && range.until() == null);
   }
 
   private boolean serverCompares(Column changed) {

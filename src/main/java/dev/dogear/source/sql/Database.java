@@ -3,6 +3,7 @@ package dev.dogear.source.sql;
 import dev.dogear.db.DatabaseUrl;
 import dev.dogear.db.Pools;
 import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -31,12 +32,7 @@ record Database(DatabaseUrl url, Dialect dialect, Duration timeout, int retries)
 
   /** A thread that waits on a socket ignores interrupts, so the caller waits on one of these. */
   private static final ExecutorService THREADS =
-      Executors.newCachedThreadPool(
-          work -> {
-            Thread thread = new Thread(work, "dogear-sql");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(Threads.named("dogear-sql"));
 
   <T> T read(Work<T> work) {
     try {

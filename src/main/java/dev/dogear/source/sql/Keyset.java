@@ -19,7 +19,7 @@ import java.util.Optional;
  *
  * @param sinkKey the key that the sink is told of
  */
-record Keyset(Relation relation, Key key, Changes changes, List<String> sinkKey, PageSize size)
+record Keyset(Relation relation, SortKey key, Changes changes, List<String> sinkKey, PageSize size)
     implements Paging {
   private static final String PAGE = "dogear_page";
 

@@ -138,7 +138,7 @@ record Offset(Relation relation, List<String> key, PageSize size) implements Pag
       int field = records.fields().indexOf(name);
       for (int record = 0; field >= 0 && record < records.size(); record++) {
         if (records.kind(records.firstCell(record) + field) == Kind.NULL) {
-          throw Key.hasNull(name, relation);
+          throw SortKey.hasNull(name, relation);
         }
       }
     }

@@ -19,6 +19,11 @@ record SqlSource(Database database, Selection selection, boolean byOffset, Outli
   }
 
   @Override
+  public boolean namesKey() {
+    return selection.table() != null;
+  }
+
+  @Override
   public String describe(Values values) {
     Sql sql = selection.bound(values);
     String text = sql.text().strip();
@@ -36,7 +41,7 @@ record SqlSource(Database database, Selection selection, boolean byOffset, Outli
     if (byOffset) {
       return new Offset(relation, outline.key(), new PageSize());
     }
-    Key key = Key.choose(session, relation, outline.key(), values);
+    SortKey key = SortKey.choose(session, relation, outline.key(), values);
     boolean reachesSink = outline.columns().isEmpty() || outline.columns().containsAll(key.names());
     return new Keyset(
         relation,

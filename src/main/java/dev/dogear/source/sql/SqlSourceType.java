@@ -117,9 +117,8 @@ public final class SqlSourceType implements SourceType {
     }
     Incremental incremental = outline.incremental();
     if (incremental != null
-        && (incremental.field() == null
-            ? !placeholders.contains("since")
-            : Changes.columnName(incremental.field()).isEmpty())) {
+        && incremental.field() != null
+        && Changes.columnName(incremental.field()).isEmpty()) {
       throw settings.mistake(TABLE, "needs incremental.field to name one of its columns");
     }
   }

@@ -17,12 +17,12 @@ import java.util.Optional;
  *
  * @param provenUnique whether an index makes a check of each page needless
  */
-record Key(Relation relation, List<Column> columns, boolean provenUnique) {
+record SortKey(Relation relation, List<Column> columns, boolean provenUnique) {
   /**
    * The pipeline's key. That names final columns, so where it has some that the table lacks, rows
    * are read by the primary key, or else by the rest of it.
    */
-  static Key choose(Session session, Relation relation, List<String> wanted, Values values)
+  static SortKey choose(Session session, Relation relation, List<String> wanted, Values values)
       throws SQLException {
     List<String> present =
         wanted.stream().filter(name -> relation.column(name).isPresent()).toList();
@@ -41,7 +41,7 @@ record Key(Relation relation, List<Column> columns, boolean provenUnique) {
       Column column = relation.column(name).orElseThrow(() -> relation.lacks("key", name));
       columns.add(relation.dialect().asKey(session, relation.original(values), column));
     }
-    return new Key(
+    return new SortKey(
         relation, columns, relation.table().uniqueKeys().stream().anyMatch(names::containsAll));
   }
 

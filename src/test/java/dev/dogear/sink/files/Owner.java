@@ -1,0 +1,138 @@
+package dev.dogear.sink.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Batch;
+import dev.dogear.pipeline.Commit;
+import dev.dogear.pipeline.Delivery;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Page;
+import dev.dogear.pipeline.Pass;
+import dev.dogear.pipeline.Position;
+import dev.dogear.pipeline.Sink;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.Hashes;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.data.Records;
+import dev.dogear.testing.PipelineFiles;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.List;
+
+/** One lease on a files sink, over a control record that is kept in memory. */
+final class Owner implements Commit {
+  /** What the control record holds. */
+  static final class Control {
+    long run = 1_800_000_000_000_001L;
+    long fence;
+    JsonNode notes = Json.object();
+  }
+
+  final Sink.Output output;
+  private final Control control;
+  private final long fence;
+  private final long run;
+  private JsonNode notes;
+
+  /** Claims the pipeline. The settings are the sink's, in flow style, and then more lines. */
+  Owner(Control control, Path dir, String sink, String more) {
+    String source =
+        more.contains("source:")
+            ? ""
+            : "source: {type: http, url: 'http://127.0.0.1:1/%s', pagination: {type: none}}\n"
+                .formatted(more.contains("forEach") ? "{{each.id}}" : "");
+    this.output =
+        PipelineFiles.parse(
+                source + "sink: {type: files, dir: '" + dir + "', " + sink + "}\n" + more)
+            .sink()
+            .open((id, change) -> "");
+    this.control = control;
+    this.fence = ++control.fence;
+    this.run = control.run;
+    this.notes = control.notes;
+  }
+
+  /** Delivers a JSON array, which is also the page's body. */
+  Owner write(Pass pass, long number, String json) {
+    return write(pass, null, number, json);
+  }
+
+  Owner write(Pass pass, JsonNode item, long number, String json) {
+    Page page =
+        new Page(
+            List.of(Batch.of(Records.of(Json.parse(json)))),
+            Position.FIRST,
+            false,
+            null,
+            new Page.Body(json.getBytes(UTF_8), "json"),
+            Hashes.NONE,
+            Values.NONE);
+    output.write(this, new Delivery(pass, item, number, page));
+    return this;
+  }
+
+  Owner takeBack(Pass pass) {
+    output.takeBack(this, List.of(pass));
+    return this;
+  }
+
+  Owner prepare() {
+    output.prepare(this, () -> "");
+    return this;
+  }
+
+  /** Commits the position, and does not get as far as telling the sink. */
+  Owner commitUntold() {
+    prepare().checkLease();
+    control.notes = notes;
+    return this;
+  }
+
+  Owner commit() {
+    commitUntold().output.committed();
+    return this;
+  }
+
+  Owner publish(Pass... unfinished) {
+    output.publish(this, List.of(unfinished), unfinished.length == 0);
+    return this;
+  }
+
+  @Override
+  public long run() {
+    return run;
+  }
+
+  @Override
+  public long fence() {
+    return fence;
+  }
+
+  @Override
+  public void checkLease() {
+    if (control.fence != fence) {
+      throw new Failure("the lease is lost");
+    }
+  }
+
+  @Override
+  public JsonNode notes() {
+    return notes;
+  }
+
+  @Override
+  public void note(JsonNode changed) {
+    notes = changed;
+  }
+
+  @Override
+  public Connection connection() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void reject(Pass pass, String record, String reason) {
+    throw new UnsupportedOperationException();
+  }
+}

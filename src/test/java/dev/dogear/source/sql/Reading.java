@@ -1,0 +1,112 @@
+package dev.dogear.source.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Page;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.Position;
+import dev.dogear.pipeline.Request;
+import dev.dogear.pipeline.Source;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.Hashes;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.data.Kind;
+import dev.dogear.pipeline.data.Records;
+import dev.dogear.testing.PipelineFiles;
+import dev.dogear.testing.TestPostgres.Database;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Reads an sql source as ticks would: each page with a new reader, from a stored position. */
+final class Reading {
+  private final Pipeline pipeline;
+  Position position = Position.FIRST;
+  Values values = Values.NONE;
+  Request.Range range;
+
+  /** The settings are lines of YAML, those for {@code source} indented. */
+  Reading(Database database, String settings) {
+    pipeline = PipelineFiles.parse(file(database.plainUrl(), settings));
+  }
+
+  static String file(String url, String settings) {
+    return "source:\n  type: sql\n  url: "
+        + url
+        + "\n"
+        + settings
+        + "\nsink: {type: files, dir: out}";
+  }
+
+  Page page() {
+    try (Source.Reader reader = pipeline.source().open((id, change) -> "")) {
+      Page page =
+          reader.read(
+              new Request(
+                  position,
+                  pipeline.limit(),
+                  Long.MAX_VALUE,
+                  true,
+                  values,
+                  range,
+                  Reading::digests));
+      Position next = page.next();
+      position = new Position(next.start(), stored(next.cursor()), stored(next.memory()));
+      return page;
+    }
+  }
+
+  /** The records from here to the end. */
+  List<JsonNode> rest() {
+    List<JsonNode> all = new ArrayList<>();
+    for (boolean last = false; !last; ) {
+      Page page = page();
+      Records records = page.batches().get(0).records();
+      IntStream.range(0, records.size()).mapToObj(records::tree).forEach(all::add);
+      last = page.last();
+    }
+    return all;
+  }
+
+  List<String> rest(String column) {
+    return rest().stream().map(record -> record.path(column).asText()).toList();
+  }
+
+  /** Reads one page into a table of the declared types, as the PostgreSQL sink would. */
+  Map<String, String> copyInto(Database target, String table) throws SQLException {
+    Records records = page().batches().get(0).records();
+    List<String> fields = records.fields();
+    target.execute(
+        fields.stream()
+            .map(field -> field + " " + records.types().get(field))
+            .collect(joining(", ", "create table " + table + " (", ")")));
+    String marks = String.join(", ", Collections.nCopies(fields.size(), "?"));
+    try (Connection connection = target.url().connect();
+        PreparedStatement insert =
+            connection.prepareStatement("insert into " + table + " values (" + marks + ")")) {
+      for (int record = 0; record < records.size(); record++) {
+        for (int field = 0; field < fields.size(); field++) {
+          int cell = records.cell(record, field);
+          String text = records.kind(cell) == Kind.NULL ? null : records.text(cell);
+          insert.setObject(field + 1, text, java.sql.Types.OTHER);
+        }
+        insert.execute();
+      }
+    }
+    return records.types();
+  }
+
+  private static JsonNode stored(JsonNode value) {
+    return value == null ? null : Json.parse(Json.write(value));
+  }
+
+  private static Hashes digests(Records records) {
+    return new Hashes(IntStream.range(0, records.size()).mapToLong(records::digest).toArray());
+  }
+}
