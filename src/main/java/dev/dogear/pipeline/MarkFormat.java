@@ -33,7 +33,11 @@ public final class MarkFormat {
           .append(DateTimeFormatter.ISO_LOCAL_TIME)
           .appendPattern("[' ']")
           .parseLenient()
-          .appendPattern("[X]]")
+          .optionalStart()
+          // Leniently, only this pattern reads all of +05, +0530 and +05:30.
+          .appendOffset("+HH", "Z")
+          .optionalEnd()
+          .optionalEnd()
           .toFormatter(Locale.ROOT);
   private static final Pattern NUMBER =
       Pattern.compile("-?\\d{1,60}(\\.\\d{1,60})?([eE][-+]?\\d{1,2})?");
