@@ -98,6 +98,11 @@ public final class FieldPath {
         : Optional.empty();
   }
 
+  /** Whether it has a wildcard, filter or slice, and so gives an array of its matches. */
+  public boolean matchesMany() {
+    return query != null && !query.isDefinite();
+  }
+
   /** The value in a document; a missing node where there is none. Wildcards give an array. */
   public JsonNode in(JsonNode document) {
     if (steps != null) {
