@@ -86,7 +86,7 @@ final class Exchange {
       case RETRY ->
           patience.tryAgain(words, rule == null || !asked.isZero() ? asked : rule.delay());
       case RESTART -> throw new StartOver(words);
-      case FAIL, END -> throw new Failure(words);
+      case FAIL, END -> throw new Refused(response.status(), words);
     }
     return Optional.empty();
   }
