@@ -1,0 +1,157 @@
+package dev.dogear.source.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.dogear.http.Answer;
+import dev.dogear.http.Call;
+import dev.dogear.http.Client;
+import dev.dogear.http.Reading;
+import dev.dogear.http.Response;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Page;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.data.Records;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.Types;
+import dev.dogear.source.http.format.Document;
+import dev.dogear.source.http.format.Format;
+import dev.dogear.source.http.paging.Ask;
+import dev.dogear.source.http.paging.Clues;
+import dev.dogear.source.http.paging.Fetched;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * How a source's responses are read, and where their records are.
+ *
+ * @param missingIsEmpty whether a response without the {@code records} path is an empty page
+ */
+public record Bodies(Format format, Format.Hints hints, boolean missingIsEmpty) {
+  private static final Option<Format> FORMAT =
+      Option.of("format", Types.choice(Format.class), "The format of the responses.")
+          .orElse("json");
+  private static final Option<FieldPath> RECORDS =
+      Option.of("records", Types.PATH, "Where a response has its records.").orElse("$");
+  private static final Option<String> MISSING_RECORDS =
+      Option.of(
+              "missingRecords",
+              Types.choice(List.of("error", "empty")),
+              "What a response without the records path is.")
+          .orElse("error")
+          .as(Option.Role.TUNING);
+  private static final Option<Charset> CHARSET =
+      Option.of(
+          "charset",
+          Types.parsed(Bodies::charset),
+          "The responses' character set, where the server declares none or the wrong one.");
+  private static final Option<Character> DELIMITER =
+      Option.of(
+          "delimiter",
+          Types.parsed(Bodies::delimiter),
+          "What separates the values of CSV, where its first rows do not show it.");
+
+  static final List<Option<?>> OPTIONS =
+      List.of(FORMAT, RECORDS, MISSING_RECORDS, CHARSET, DELIMITER);
+
+  static Bodies of(Settings settings) {
+    Format format = settings.get(FORMAT);
+    FieldPath records = settings.get(RECORDS);
+    if (records.header().isPresent()) {
+      settings.mistake(RECORDS, "expected a path into the body, such as $.items");
+    }
+    if (settings.has(DELIMITER) && format != Format.CSV) {
+      settings.mistake(DELIMITER, "goes only with format: csv");
+    }
+    return new Bodies(
+        format,
+        new Format.Hints(
+            records, settings.find(CHARSET).orElse(null), settings.find(DELIMITER).orElse(null)),
+        settings.get(MISSING_RECORDS).equals("empty"));
+  }
+
+  /**
+   * Sends a call and reads its answer.
+   *
+   * @param objectIsRecord whether a lone object at the {@code records} path is a list of one
+   */
+  public Fetched fetch(Client client, Call call, Ask ask, Values values, boolean objectIsRecord) {
+    Answer<Document> answer =
+        client.exchange(call.withDefault("Accept", format.accept()), this::parse);
+    Fetched fetched = fetched(answer, ask, values, objectIsRecord);
+    JsonNode found = fetched.document().found();
+    boolean usable =
+        found.isArray()
+            || found.isNull()
+            || (found.isObject() && objectIsRecord)
+            || (found.isMissingNode() && missingIsEmpty);
+    if (usable || answer.end()) {
+      return fetched;
+    }
+    FieldPath path = hints.records();
+    String there = Clues.whatIsThere(fetched, path);
+    throw new Failure(
+        found.isMissingNode()
+            ? "source.records: the response has nothing at %s: %s. If such a page is just empty, set missingRecords: empty. %s"
+                .formatted(path, there, client.quote(call, answer.response()))
+            : "source.records: expected a list at %s, but %s. %s"
+                .formatted(path, there, client.quote(call, answer.response())));
+  }
+
+  private Reading<Document> parse(Response response) throws IOException {
+    Document document =
+        response.status() == 204
+            ? Document.NOTHING
+            : format.read(response.body(), response.charset().orElse(null), hints);
+    return new Reading<>(document.root(), document);
+  }
+
+  private Fetched fetched(Answer<Document> answer, Ask ask, Values values, boolean objectIsRecord) {
+    Response response = answer.response();
+    Document document = Objects.requireNonNullElse(answer.value(), Document.NOTHING);
+    // A refusal that ends the listing is no record itself, though it may carry some.
+    boolean complaint =
+        !response.succeeded() && hints.records().names().filter(List::isEmpty).isPresent();
+    if (complaint || (document.found().isObject() && !objectIsRecord)) {
+      document = new Document(document.root(), document.found(), Records.NONE);
+    }
+    return new Fetched(
+        ask,
+        document,
+        withHeaders(values, response.headers()),
+        response::resolve,
+        document.root().isMissingNode() ? null : new Page.Body(response.body(), format.extension()),
+        answer.end());
+  }
+
+  /** Pages keep their values after their bodies are let go, so these must not hold the response. */
+  private static Values withHeaders(Values values, Map<String, String> headers) {
+    return name ->
+        name.startsWith("header:")
+            ? TextNode.valueOf(headers.get(name.substring("header:".length())))
+            : values.get(name);
+  }
+
+  private static Charset charset(String name) {
+    try {
+      return Charset.forName(name);
+    } catch (IllegalArgumentException unknown) {
+      throw new IllegalArgumentException(
+          "expected a character set such as UTF-8 or windows-1252, not '" + name + "'", unknown);
+    }
+  }
+
+  private static Character delimiter(String text) {
+    if (text.equals("tab") || text.equals("\\t")) {
+      return '\t';
+    }
+    if (text.length() != 1 || "\"\r\n".contains(text)) {
+      throw new IllegalArgumentException("expected one character, or tab, not '" + text + "'");
+    }
+    return text.charAt(0);
+  }
+}

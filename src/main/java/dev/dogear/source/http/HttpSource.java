@@ -1,0 +1,75 @@
+package dev.dogear.source.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.http.Call;
+import dev.dogear.http.Client;
+import dev.dogear.http.Endpoint;
+import dev.dogear.pipeline.Outline;
+import dev.dogear.pipeline.Page;
+import dev.dogear.pipeline.Request;
+import dev.dogear.pipeline.Source;
+import dev.dogear.pipeline.TokenStore;
+import dev.dogear.pipeline.Values;
+import dev.dogear.source.http.paging.Ask;
+import dev.dogear.source.http.paging.Fetched;
+import dev.dogear.source.http.paging.Pager;
+import dev.dogear.source.http.paging.Pagination;
+
+/** A paginated API. */
+record HttpSource(
+    Endpoint endpoint, Pagination pagination, Bodies bodies, int concurrency, Outline outline)
+    implements Source {
+
+  @Override
+  public Reader open(TokenStore tokens) {
+    Client client = endpoint.open(tokens, concurrency);
+    // With forEach it is the items that go side by side.
+    Pager pager =
+        new Pager(
+            pagination,
+            !outline.key().isEmpty(),
+            outline.keepPosition(),
+            outline.forEach() == null ? concurrency : 1);
+    return new Reader() {
+      @Override
+      public Page read(Request request) {
+        return pager.read(request, ask -> fetch(client, ask, request.values()));
+      }
+
+      @Override
+      public void close() {
+        pager.close();
+        client.close();
+      }
+    };
+  }
+
+  @Override
+  public boolean tokensExpire() {
+    return pagination.followsTokens();
+  }
+
+  @Override
+  public boolean hasBodies() {
+    return true;
+  }
+
+  @Override
+  public boolean storesTokens() {
+    return endpoint.storesTokens();
+  }
+
+  @Override
+  public String describe(Values values) {
+    JsonNode limit = values.get("limit");
+    return endpoint.describe(
+        pagination.values(pagination.first(limit == null ? 1 : limit.asInt()), values));
+  }
+
+  private Fetched fetch(Client client, Ask ask, Values listing) {
+    Values values = pagination.values(ask, listing);
+    JsonNode link = pagination.followsLinks() ? ask.cursor() : null;
+    Call call = link == null ? endpoint.call(values) : endpoint.call(values, link.asText());
+    return bodies.fetch(client, call, ask, values, pagination.isSinglePage());
+  }
+}

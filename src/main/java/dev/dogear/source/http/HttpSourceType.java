@@ -1,0 +1,51 @@
+package dev.dogear.source.http;
+
+import dev.dogear.http.Endpoint;
+import dev.dogear.http.HttpOptions;
+import dev.dogear.pipeline.Outline;
+import dev.dogear.pipeline.Source;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.SourceType;
+import dev.dogear.pipeline.spec.Types;
+import dev.dogear.source.http.paging.Pagination;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** {@code source.type: http}. */
+public final class HttpSourceType implements SourceType {
+  private static final Option<Integer> CONCURRENCY =
+      Option.of(
+              "concurrency",
+              Types.integer(1, 256),
+              "How many offset or page-number pages, or forEach items, to fetch side by side.")
+          .orElse("1")
+          .as(Option.Role.TUNING);
+
+  @Override
+  public String name() {
+    return "http";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return Stream.of(
+            HttpOptions.with(HttpOptions.METHOD, HttpOptions.BODY, HttpOptions.FORM),
+            Bodies.OPTIONS,
+            List.<Option<?>>of(Pagination.OPTION, CONCURRENCY))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  @Override
+  public Source create(Settings settings, Outline outline) {
+    Pagination pagination = Pagination.of(settings);
+    Bodies bodies = Bodies.of(settings);
+    return new HttpSource(
+        new Endpoint(settings, outline.secrets()),
+        pagination,
+        bodies,
+        settings.get(CONCURRENCY),
+        outline);
+  }
+}

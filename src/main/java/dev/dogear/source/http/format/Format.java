@@ -1,0 +1,68 @@
+package dev.dogear.source.http.format;
+
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.data.Json;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of body that an {@code http} source reads. */
+public enum Format {
+  JSON("application/json"),
+  JSONL("application/x-ndjson"),
+  CSV("text/csv"),
+  XML("application/xml");
+
+  private final String mediaType;
+
+  Format(String mediaType) {
+    this.mediaType = mediaType;
+  }
+
+  /** The {@code Accept} header that prefers this format, from servers that offer several. */
+  public String accept() {
+    return mediaType + ", */*;q=0.5";
+  }
+
+  /**
+   * What a pipeline file says about its bodies.
+   *
+   * @param charset overrides the one that the server declares
+   * @param delimiter of CSV; null where the body shows it
+   */
+  public record Hints(
+      FieldPath records, @Nullable Charset charset, @Nullable Character delimiter) {}
+
+  public String extension() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * Reads a body.
+   *
+   * @throws IOException when it does not parse, which another attempt may cure
+   * @throws Failure when it is whole, but past a limit or ambiguous
+   */
+  public Document read(byte[] body, @Nullable Charset declared, Hints hints) throws IOException {
+    Charset charset = hints.charset() != null ? hints.charset() : declared;
+    try {
+      return switch (this) {
+        case JSON -> JsonBody.read(Text.utf8(body, charset), hints.records());
+        case JSONL -> JsonBody.readLines(Text.utf8(body, charset), hints.records());
+        case CSV -> CsvBody.read(Text.decode(body, charset), hints);
+        case XML -> XmlBody.read(Text.decodeXml(body, charset), hints.records());
+      };
+    } catch (StreamConstraintsException limit) {
+      throw limit.getOriginalMessage().contains("nesting")
+          ? tooDeep()
+          : new Failure("the response is past a limit: " + limit.getOriginalMessage(), limit);
+    }
+  }
+
+  static Failure tooDeep() {
+    return new Failure("the response is nested more than " + Json.MAX_DEPTH + " levels deep");
+  }
+}

@@ -1,0 +1,71 @@
+package dev.dogear.source.http.format;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.dogear.pipeline.data.JsonRecords;
+import dev.dogear.pipeline.data.Records;
+import dev.dogear.pipeline.data.RecordsBuilder;
+import java.io.IOException;
+import java.util.AbstractList;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a body's records flat, and shows them to paths as the list that they were. */
+final class RecordList {
+  private final RecordsBuilder builder;
+
+  /** The records that were no objects, and so stand in one cell. */
+  private final BitSet wrapped = new BitSet();
+
+  private @Nullable Records records;
+
+  RecordList(int expectedBytes) {
+    builder = new RecordsBuilder(expectedBytes);
+  }
+
+  /** For adding objects cell by cell. */
+  RecordsBuilder builder() {
+    return builder;
+  }
+
+  void add(JsonParser parser, byte[] body) throws IOException {
+    if (parser.currentToken() != JsonToken.START_OBJECT) {
+      wrapped.set(builder.size());
+    }
+    JsonRecords.read(parser, body, builder);
+  }
+
+  void add(JsonNode record) {
+    wrapped.set(builder.size(), !record.isObject());
+    builder.record(record);
+  }
+
+  /** Nothing may be added after this. */
+  Records records() {
+    if (records == null) {
+      records = builder.build();
+    }
+    return records;
+  }
+
+  /** The list as JSON. It is not to be looked into before the last record has been added. */
+  ArrayNode node() {
+    return new ArrayNode(
+        JsonNodeFactory.instance,
+        new AbstractList<JsonNode>() {
+          @Override
+          public JsonNode get(int index) {
+            Records all = records();
+            return wrapped.get(index) ? all.value(all.firstCell(index)) : all.tree(index);
+          }
+
+          @Override
+          public int size() {
+            return builder.size();
+          }
+        });
+  }
+}

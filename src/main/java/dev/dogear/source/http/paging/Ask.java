@@ -1,0 +1,12 @@
+package dev.dogear.source.http.paging;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one request asks for.
+ *
+ * @param start how many records come before the page
+ * @param cursor its page number, token or link
+ */
+public record Ask(long start, @Nullable JsonNode cursor, int limit) {}

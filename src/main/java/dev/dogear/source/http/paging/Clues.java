@@ -1,0 +1,306 @@
+package dev.dogear.source.http.paging;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.spec.Spelling;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a response shows of its own paging, read by the names that APIs usually choose. */
+public final class Clues {
+  /** A value outside the records, or in a header. */
+  public record Clue(String path, String name, JsonNode value) {
+    /** The name in lower case, without punctuation or the prefixes of headers and OData. */
+    public String word() {
+      return Clues.word(name);
+    }
+
+    public boolean isLink() {
+      return LINK.matcher(value.asText()).lookingAt();
+    }
+  }
+
+  private static final int DEEPEST = 8;
+  private static final Pattern LINK =
+      Pattern.compile("https?://|\\?\\S+=|/[^\\s?]*\\?|/[\\w.-]+/[\\w./-]+$");
+  private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][\\w-]*");
+
+  /** Names that mean a next page whenever they have a value. */
+  private static final Pattern NEXT =
+      Pattern.compile(
+          "next(page|records|results|batch|continuation)?(cursor|token|link|url|uri|href|marker|offset|key|start|number)?"
+              + "|continue|continuation(token)?|paginationtoken|pagetoken|lastevaluatedkey|(end)?cursor");
+
+  /** Names of tokens that a last page may have too. */
+  private static final Pattern PERHAPS_NEXT =
+      Pattern.compile(
+          "after|startingafter|bookmark|scrollid|marker|token|lastid|lastkey|nextcursormark");
+
+  private static final Pattern MORE =
+      Pattern.compile("(has)?more(results|records|items|data|pages)?|hasnext(page)?|istruncated");
+  private static final Pattern NO_MORE = Pattern.compile("done|islast(page)?|last|endofstream");
+  private static final Pattern TOTAL =
+      Pattern.compile(
+          "total(count|results|size|records|items|elements|rows|entries|hits)?|numfound|contentrange");
+  private static final List<String> HEADERS =
+      Stream.of(
+              "X-Next",
+              "X-Next-Cursor",
+              "X-Next-Token",
+              "X-Next-Page-Token",
+              "X-Next-Page",
+              "X-Cursor",
+              "X-Continuation-Token",
+              "X-Ms-Continuation",
+              "Next-Cursor",
+              "Next-Page",
+              "X-Has-More",
+              "X-Total-Count",
+              "X-Total",
+              "X-WP-Total",
+              "Total-Count",
+              "Content-Range")
+          .map(name -> "header:" + name)
+          .toList();
+
+  private final Fetched response;
+  private final List<Clue> all = new ArrayList<>();
+
+  public Clues(Fetched response) {
+    this.response = response;
+    gather("$", "", response.document().root(), 0);
+    for (String header : HEADERS) {
+      all.add(new Clue(header, header, response.at(FieldPath.parse(header))));
+    }
+    all.removeIf(clue -> clue.value().isMissingNode());
+  }
+
+  /** Fails where a response lacks the {@code next} path, and yet plainly is not the last. */
+  static void refuseMisplacedNext(
+      Fetched first, @Nullable FieldPath next, @Nullable FieldPath resume) {
+    if (next != null && !first.at(next).isMissingNode()) {
+      return;
+    }
+    Clues clues = new Clues(first);
+    JsonNode kept = resume == null ? null : first.token(resume);
+    List<String> typed =
+        next == null ? List.of() : List.of(word(next.toString().replaceFirst(".*[.\\[]", "")));
+    boolean denied = clues.more().filter(more -> !more).isPresent();
+    Optional<String> sign =
+        clues.tokens().stream()
+            .filter(token -> !denied && !token.value().equals(kept))
+            .filter(token -> isPlain(token) || !Spelling.hint(token.word(), typed).isEmpty())
+            .map(
+                token ->
+                    "has a token at "
+                        + token.path()
+                        + ": correct pagination.next, or name it in pagination.resume if it is for the next run")
+            .findFirst()
+            .or(
+                () ->
+                    first
+                        .nextLink()
+                        .map(
+                            link ->
+                                "has a Link header with rel=\"next\": use pagination.type link with no next"))
+            .or(
+                () ->
+                    clues
+                        .hasMore()
+                        .filter(flag -> !denied)
+                        .map(
+                            flag ->
+                                "says at "
+                                    + flag.path()
+                                    + " that more follows: correct pagination.next"));
+    if (sign.isPresent()) {
+      throw new Failure(
+          "the first response has "
+              + (next == null ? "no next link in a Link header" : "nothing at " + next)
+              + ", but it "
+              + sign.get());
+    }
+  }
+
+  /** For a message: the value at a path, or else the keys that are there. */
+  public static String whatIsThere(Fetched response, FieldPath path) {
+    JsonNode value = response.at(path);
+    if (!value.isMissingNode()) {
+      return "it holds "
+          + kind(value)
+          + (value.isObject() && !value.isEmpty()
+              ? " with the keys " + String.join(", ", keys(value))
+              : "");
+    }
+    if (path.header().isPresent()) {
+      return "the response has no such header";
+    }
+    JsonNode parent = response.document().root();
+    String where = "$";
+    String lacking = "";
+    for (String name : path.names().orElse(List.of())) {
+      lacking = name;
+      if (!parent.has(name)) {
+        break;
+      }
+      parent = parent.path(name);
+      where = child(where, name);
+    }
+    List<String> keys = keys(parent);
+    return keys.isEmpty()
+        ? where + " holds " + kind(parent)
+        : "the keys at " + where + " are " + String.join(", ", keys) + Spelling.hint(lacking, keys);
+  }
+
+  /** The path of an object's field. */
+  public static String child(String parent, String name) {
+    return PLAIN_NAME.matcher(name).matches()
+        ? parent + "." + name
+        : parent + "['" + name.replace("\\", "\\\\").replace("'", "\\'") + "']";
+  }
+
+  /** A boolean, or its text. */
+  static Optional<Boolean> flag(JsonNode value) {
+    return switch (value.asText().strip().toLowerCase(Locale.ROOT)) {
+      case "true", "1" -> Optional.of(true);
+      case "false", "0" -> Optional.of(false);
+      default -> Optional.empty();
+    };
+  }
+
+  /** Whether the token's name alone says that there is a next page. */
+  public static boolean isPlain(Clue token) {
+    return !PERHAPS_NEXT.matcher(token.word()).matches();
+  }
+
+  /** Every value found, whatever its name. */
+  public List<Clue> all() {
+    return all;
+  }
+
+  /** Where a token or link would stand by its name, whether or not there is one now. */
+  public List<Clue> tokenPlaces() {
+    return all.stream()
+        .filter(
+            clue ->
+                NEXT.matcher(clue.word()).matches()
+                    || PERHAPS_NEXT.matcher(clue.word()).matches()
+                    || (clue.word().equals("offset") && clue.value().asText().matches(".*\\D.*")))
+        .filter(clue -> !clue.value().isBoolean())
+        .sorted(Comparator.comparing(clue -> !isPlain(clue)))
+        .toList();
+  }
+
+  /** The tokens and links, the plain ones first. */
+  public List<Clue> tokens() {
+    return tokenPlaces().stream()
+        .filter(clue -> response.token(FieldPath.parse(clue.path())) != null)
+        .filter(clue -> !Set.of("0", "-1").contains(clue.value().asText()))
+        .toList();
+  }
+
+  /** A flag fit for {@code pagination.hasMore}. */
+  public Optional<Clue> hasMore() {
+    return named(MORE).filter(clue -> flag(clue.value()).isPresent()).findFirst();
+  }
+
+  /** Whether a flag says that more follows, or that nothing does. */
+  public Optional<Boolean> more() {
+    return hasMore()
+        .flatMap(clue -> flag(clue.value()))
+        .or(
+            () ->
+                named(NO_MORE)
+                    .filter(clue -> clue.value().isBoolean())
+                    .map(clue -> !clue.value().asBoolean())
+                    .findFirst());
+  }
+
+  /** The count of all records. A mere {@code count} is one only where it exceeds the page's. */
+  public Optional<Clue> total() {
+    return Stream.concat(
+            named(TOTAL).filter(clue -> count(clue) >= response.size()),
+            all.stream()
+                .filter(clue -> clue.word().equals("count") && count(clue) > response.size()))
+        .findFirst();
+  }
+
+  /** The clue's value as a count; -1 where it is none. */
+  public static long count(Clue clue) {
+    return Objects.requireNonNullElse(Pagination.count(clue.value()), -1L);
+  }
+
+  private Stream<Clue> named(Pattern name) {
+    return all.stream().filter(clue -> name.matcher(clue.word()).matches());
+  }
+
+  private void gather(String path, String name, JsonNode value, int depth) {
+    if (depth > DEEPEST) {
+      return;
+    }
+    boolean isNext = word(name).equals("next");
+    if (value.isObject() && !word(name).equals("lastevaluatedkey")) {
+      // The URL or token in {"next": {"href": …}} goes by the name of what holds it.
+      value
+          .properties()
+          .forEach(
+              field -> {
+                boolean inherits =
+                    isNext && field.getKey().matches("href|url|uri|link|after|cursor|token");
+                gather(
+                    child(path, field.getKey()),
+                    inherits ? name : field.getKey(),
+                    field.getValue(),
+                    depth + 1);
+              });
+    } else if (value.isArray() && word(name).matches("links?")) {
+      for (String mark : List.of("", "@")) {
+        value
+            .valueStream()
+            .filter(link -> link.path(mark + "rel").asText().equals("next"))
+            .map(link -> link.path(mark + "href"))
+            .forEach(
+                href ->
+                    all.add(
+                        new Clue(
+                            child(
+                                path + "[?(" + child("@", mark + "rel") + " == 'next')]",
+                                mark + "href"),
+                            "next",
+                            href)));
+      }
+    } else if (!value.isArray() || (isNext && depth > 0)) {
+      all.add(new Clue(path, name, value));
+    }
+  }
+
+  private static String word(String name) {
+    return name.toLowerCase(Locale.ROOT)
+        .replaceFirst("^(header:(x-)?(ms-|wp-)?|@?odata\\.)", "")
+        .replaceAll("[^a-z0-9]", "");
+  }
+
+  private static List<String> keys(JsonNode object) {
+    return object.propertyStream().map(Map.Entry::getKey).limit(40).toList();
+  }
+
+  private static String kind(JsonNode value) {
+    return switch (value.getNodeType()) {
+      case ARRAY -> "a list";
+      case OBJECT -> "an object";
+      case STRING -> "text";
+      case MISSING -> "nothing";
+      default -> value.asText();
+    };
+  }
+}

@@ -1,0 +1,42 @@
+package dev.dogear.source.http.paging;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Types;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code {{cursor}}} is the token that the last response gave, with its JSON type. */
+record CursorStyle(FieldPath next, @Nullable FieldPath resumeAt) implements Style {
+  private static final Option<FieldPath> NEXT =
+      Option.of("next", Types.PATH, "Where a response has the token for the next page.")
+          .mandatory();
+  private static final Option<FieldPath> RESUME =
+      Option.of(
+          "resume",
+          Types.PATH,
+          "With keepPosition: where the last response has the token for the next run.");
+
+  static final StyleType TYPE =
+      new StyleType(
+          "cursor",
+          List.of(NEXT, RESUME),
+          "cursor",
+          settings -> new CursorStyle(settings.get(NEXT), settings.find(RESUME).orElse(null)));
+
+  @Override
+  public Turn decide(Fetched response) {
+    return Turn.follow(response.token(next), response, "there is no token at " + next);
+  }
+
+  @Override
+  public @Nullable JsonNode resume(Fetched response) {
+    return resumeAt == null ? null : response.token(resumeAt);
+  }
+
+  @Override
+  public void doubtEnd(Fetched first) {
+    Clues.refuseMisplacedNext(first, next, resumeAt);
+  }
+}

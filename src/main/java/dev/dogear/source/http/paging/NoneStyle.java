@@ -1,0 +1,13 @@
+package dev.dogear.source.http.paging;
+
+import java.util.List;
+
+/** The first response is all there is. */
+record NoneStyle() implements Style {
+  static final StyleType TYPE = new StyleType("none", List.of(), null, settings -> new NoneStyle());
+
+  @Override
+  public Turn decide(Fetched response) {
+    return Turn.deadEnd("pagination.type is none");
+  }
+}

@@ -1,0 +1,76 @@
+package dev.dogear.source.http.paging;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Position;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Types;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** {@code {{page}}} counts up. A number means a place only at one page size, so a pass keeps it. */
+record PageStyle(int firstPage, boolean stopOnShortPage) implements Counting {
+  private static final Option<Integer> FIRST_PAGE =
+      Option.of("firstPage", Types.integer(0, Integer.MAX_VALUE), "The number of the first page.")
+          .orElse("1");
+
+  static final StyleType TYPE =
+      new StyleType(
+          "page",
+          List.of(FIRST_PAGE, STOP_ON_SHORT_PAGE),
+          "page",
+          settings -> new PageStyle(settings.get(FIRST_PAGE), settings.get(STOP_ON_SHORT_PAGE)));
+
+  @Override
+  public Turn decide(Fetched response) {
+    return Turn.to(after(response.ask(), 0).cursor(), Counting.ends(response, stopOnShortPage));
+  }
+
+  @Override
+  public Ask ask(Position at, int limit, int firstLimit) {
+    JsonNode cursor = at.cursor();
+    if (cursor == null) {
+      long pages = at.start() / firstLimit;
+      return new Ask(pages * firstLimit, LongNode.valueOf(firstPage + pages), firstLimit);
+    }
+    if (!cursor.asText().matches("\\d{1,18}")) {
+      throw new Failure("the control record's cursor is " + cursor + ", which is no page number");
+    }
+    return new Ask(at.start(), LongNode.valueOf(cursor.asLong()), firstLimit);
+  }
+
+  @Override
+  public Ask after(Ask page, int records) {
+    return moved(page, 1, records);
+  }
+
+  @Override
+  public @Nullable Ask before(Ask page, int records) {
+    return number(page) <= firstPage ? null : moved(page, -1, records);
+  }
+
+  @Override
+  public Ask behind(Ask next, int held, int margin) {
+    return Objects.requireNonNullElse(before(next, held), next);
+  }
+
+  @Override
+  public Ask inside(Fetched response, int records) {
+    return records < response.size() ? response.ask() : after(response.ask(), records);
+  }
+
+  private static Ask moved(Ask page, int direction, int records) {
+    return new Ask(
+        Math.max(0, page.start() + (long) direction * records),
+        LongNode.valueOf(number(page) + direction),
+        page.limit());
+  }
+
+  private static long number(Ask page) {
+    return requireNonNull(page.cursor()).asLong();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.dogear.source.http.paging;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Position;
+import org.jspecify.annotations.Nullable;
+
+/** A way of paging: one small pure decision about a response. */
+interface Style {
+  Turn decide(Fetched response);
+
+  /**
+   * The request for the page at a position.
+   *
+   * @param firstLimit the limit that the pass began with
+   */
+  default Ask ask(Position at, int limit, int firstLimit) {
+    return new Ask(at.start(), at.cursor(), limit);
+  }
+
+  /** The token with which a last response says where the next run goes on. */
+  default @Nullable JsonNode resume(Fetched response) {
+    return null;
+  }
+
+  /**
+   * Fails where a first response ends the listing only because the file looks in the wrong place.
+   */
+  default void doubtEnd(Fetched first) {}
+}

@@ -1,0 +1,39 @@
+package dev.dogear.source.http.paging;
+
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.Types;
+import dev.dogear.pipeline.spec.Variant;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@code pagination.type}.
+ *
+ * @param own its keys, besides those that every style has
+ * @param placeholder the one by which requests move on; null where they need none
+ */
+record StyleType(
+    String name,
+    List<Option<?>> own,
+    @Nullable String placeholder,
+    Function<Settings, Style> create)
+    implements Variant {
+
+  static final Option<FieldPath> HAS_MORE =
+      Option.of(
+          "hasMore", Types.PATH, "Where a response says whether more follows. It decides the end.");
+  static final Option<FieldPath> TOTAL =
+      Option.of(
+          "total",
+          Types.PATH,
+          "Where a response says how many records there are. Ending short of it is an error.");
+
+  @Override
+  public List<Option<?>> options() {
+    return Stream.concat(own.stream(), Stream.of(HAS_MORE, TOTAL)).toList();
+  }
+}
