@@ -18,7 +18,7 @@ final class Placeholders {
 
   private static final List<String> OF_REQUESTS =
       List.of("start", "limit", "page", "cursor", "since", "until");
-  private static final List<String> OF_SINKS = List.of("records", "rows");
+  private static final List<String> OF_SINKS = List.of("record", "records", "rows");
 
   private final Settings file;
   private final List<Given> given;
