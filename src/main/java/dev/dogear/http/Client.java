@@ -36,13 +36,19 @@ public final class Client implements AutoCloseable {
    * @throws Parked when the waits come to more than a minute
    */
   public <T> Answer<T> exchange(Call call, Reading.Reader<T> reader) {
-    return new Exchange(policy, transport, gate, session).complete(call, reader);
+    return new Exchange(policy, transport, gate, session, () -> {}).complete(call, reader);
   }
 
   /** The same for a caller with nothing to parse. Rules are judged on the body as JSON. */
   public Response send(Call call) {
+    return send(call, () -> {});
+  }
+
+  /** The same with a check that runs before each attempt, and may end the exchange by throwing. */
+  public Response send(Call call, Runnable check) {
     boolean judged = !policy.rules().isEmpty();
-    return exchange(
+    return new Exchange(policy, transport, gate, session, check)
+        .complete(
             call,
             response ->
                 new Reading<>(judged ? response.json() : MissingNode.getInstance(), response))
@@ -68,7 +74,13 @@ public final class Client implements AutoCloseable {
     sent.put(Call.CONTENT_TYPE, Call.FORM);
     Call call =
         new Call("POST", url, sent, RequestTemplate.pairs(form).getBytes(UTF_8), Urls.origin(url));
-    // Its body is never quoted unless it is a refusal: it holds tokens that no mask knows yet.
-    return new Client(policy.forSignIn(), transport, gate, tokens).send(call).json();
+    if (!policy.auth().storesTokens()) {
+      return new Client(policy.forSignIn(), transport, gate, tokens).send(call).json();
+    }
+    // Closing this client must not cut off an answer that holds the only valid refresh token.
+    try (Client apart =
+        new Client(policy.forSignIn(), transport.another(), gate.another(), tokens)) {
+      return apart.send(call).json();
+    }
   }
 }

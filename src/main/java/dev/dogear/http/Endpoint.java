@@ -26,13 +26,13 @@ public final class Endpoint {
 
   /** Reads the {@link HttpOptions}, and notes contradictions among them. */
   public Endpoint(Settings settings, Secrets secrets) {
-    this(settings, HttpOptions.URL, secrets);
+    this(settings, HttpOptions.URL, Policy.of(settings, secrets));
   }
 
-  Endpoint(Settings settings, Option<Template> url, Secrets secrets) {
-    policy = Policy.of(settings, secrets);
+  Endpoint(Settings settings, Option<Template> url, Policy policy) {
+    this.policy = policy;
     tls = settings.find(HttpOptions.TLS).map(Tls::of).orElse(Tls.DEFAULT);
-    request = new RequestTemplate(settings, url, secrets);
+    request = new RequestTemplate(settings, url, policy.secrets());
   }
 
   /**

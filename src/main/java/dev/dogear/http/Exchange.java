@@ -19,16 +19,18 @@ final class Exchange {
   private final Transport transport;
   private final Gate gate;
   private final Auth.Session session;
+  private final Runnable check;
   private final Patience patience;
   private final Quotes quotes;
   private @Nullable String authorization;
   private boolean renewed;
 
-  Exchange(Policy policy, Transport transport, Gate gate, Auth.Session session) {
+  Exchange(Policy policy, Transport transport, Gate gate, Auth.Session session, Runnable check) {
     this.policy = policy;
     this.transport = transport;
     this.gate = gate;
     this.session = session;
+    this.check = check;
     this.patience = new Patience(policy, gate);
     this.quotes = new Quotes(policy.secrets());
   }
@@ -111,6 +113,7 @@ final class Exchange {
             allowed.with(
                 Call.AUTHORIZATION, RequestTemplate.headerValue(Call.AUTHORIZATION, authorization));
       }
+      check.run();
       long began = System.nanoTime();
       Response response = send(allowed, left);
       left = left.minusNanos(System.nanoTime() - began);

@@ -40,6 +40,11 @@ final class Gate {
     heldUntil = new AtomicLong(timer.nanos());
   }
 
+  /** One on the same timer that is held and closed by itself. */
+  Gate another() {
+    return new Gate(timer);
+  }
+
   static Failure stopped() {
     return new Failure("the request was stopped before it was answered");
   }

@@ -32,6 +32,17 @@ record Policy(
         secrets);
   }
 
+  Policy within(Duration timeout, int fewerRetries) {
+    return new Policy(
+        auth,
+        rules,
+        pace,
+        fewerRetries,
+        new Limits(timeout, limits.maxBodySize()),
+        origins,
+        secrets);
+  }
+
   /** The policy for the server that issues tokens, to which the API's rules do not apply. */
   Policy forSignIn() {
     return new Policy(

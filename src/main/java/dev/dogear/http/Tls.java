@@ -14,10 +14,12 @@ import io.vertx.core.net.TrustOptions;
 import jakarta.enterprise.inject.spi.CDI;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.util.List;
+import java.util.concurrent.Callable;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +31,16 @@ record Tls(@Nullable String ca, @Nullable String cert, @Nullable String key) {
   static final Tls DEFAULT = new Tls(null, null, null);
 
   private static final Option<String> CA =
-      Option.of("ca", Types.TEXT, "A PEM file of certificates to trust beside the JVM's own.")
+      Option.of(
+              "ca",
+              Types.parsed(Tls::fileName),
+              "A PEM file of certificates to trust beside the JVM's own.")
           .as(Option.Role.TUNING);
   private static final Option<String> CERT =
-      Option.of("cert", Types.TEXT, "A PEM file with the client's certificate.")
+      Option.of("cert", Types.parsed(Tls::fileName), "A PEM file with the client's certificate.")
           .as(Option.Role.TUNING);
   private static final Option<String> KEY =
-      Option.of("key", Types.TEXT, "A PEM file with the client's private key.")
+      Option.of("key", Types.parsed(Tls::fileName), "A PEM file with the client's private key.")
           .as(Option.Role.TUNING);
 
   static final List<Option<?>> OPTIONS = List.of(CA, CERT, KEY);
@@ -58,6 +63,13 @@ record Tls(@Nullable String ca, @Nullable String cert, @Nullable String key) {
       options.setKeyCertOptions(
           load("tls.cert " + cert + " with tls.key " + key, () -> identity(read(cert), read(key))));
     }
+  }
+
+  private static String fileName(String text) {
+    if (text.contains("-----BEGIN")) {
+      throw new IllegalArgumentException("expected the name of a PEM file, not its content");
+    }
+    return text;
   }
 
   private static TrustOptions trusting(Buffer pem) throws Exception {
@@ -86,10 +98,10 @@ record Tls(@Nullable String ca, @Nullable String cert, @Nullable String key) {
     return Buffer.buffer(Files.readAllBytes(Path.of(file)));
   }
 
-  private static <T> T load(String what, java.util.concurrent.Callable<T> loading) {
+  private static <T> T load(String what, Callable<T> loading) {
     try {
       return loading.call();
-    } catch (java.nio.file.NoSuchFileException missing) {
+    } catch (NoSuchFileException missing) {
       throw new Failure(what + " cannot be used: there is no file " + missing.getFile());
     } catch (Exception unusable) {
       throw new Failure(what + " cannot be used as PEM: " + Failure.reason(unusable));

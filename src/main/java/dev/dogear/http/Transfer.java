@@ -6,13 +6,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dogear.pipeline.Failure;
 import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
 import jakarta.ws.rs.client.ClientRequestContext;
 import jakarta.ws.rs.client.ClientRequestFilter;
 import jakarta.ws.rs.client.ClientResponseContext;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -106,8 +109,7 @@ public final class Transfer {
         Thread.currentThread().interrupt();
         throw Gate.stopped();
       }
-      if (cause instanceof CertificateException
-          || cause instanceof java.security.cert.CertPathBuilderException) {
+      if (cause instanceof CertificateException || cause instanceof CertPathBuilderException) {
         throw new Failure(
             "the server's certificate is not trusted ("
                 + Failure.reason(cause)
@@ -121,8 +123,7 @@ public final class Transfer {
     request.setMethod(call.method());
     request.setUri(call.url());
     if (call.body() != null) {
-      request.setEntity(
-          call.body(), null, jakarta.ws.rs.core.MediaType.APPLICATION_OCTET_STREAM_TYPE);
+      request.setEntity(call.body(), null, MediaType.APPLICATION_OCTET_STREAM_TYPE);
     }
     MultivaluedMap<String, Object> headers = request.getHeaders();
     DEFAULT_HEADERS.forEach(headers::putSingle);
@@ -158,7 +159,11 @@ public final class Transfer {
 
     @Override
     public void filter(ClientRequestContext request, ClientResponseContext response) {
-      contextOf(request).getVertxClientResponse().fetch(CHUNKS_AHEAD);
+      // Response filters also run when there was no connection.
+      HttpClientResponse head = contextOf(request).getVertxClientResponse();
+      if (head != null) {
+        head.fetch(CHUNKS_AHEAD);
+      }
     }
   }
 }

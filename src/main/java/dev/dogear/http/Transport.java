@@ -63,6 +63,11 @@ final class Transport implements AutoCloseable {
     }
   }
 
+  /** One with the same settings and connections of its own. */
+  Transport another() {
+    return new Transport(tls, limits, 1);
+  }
+
   @Override
   public void close() {
     closed = true;

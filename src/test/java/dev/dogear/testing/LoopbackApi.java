@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsServer;
 import dev.dogear.pipeline.data.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -164,9 +165,7 @@ public final class LoopbackApi implements AutoCloseable {
 
   /** The origin, with no slash at its end. */
   public String url() {
-    return (server instanceof com.sun.net.httpserver.HttpsServer ? "https" : "http")
-        + "://127.0.0.1:"
-        + port();
+    return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:" + port();
   }
 
   public int port() {

@@ -38,8 +38,7 @@ public final class Basic implements AuthType {
 
   @Override
   public Auth create(Settings settings, Secrets secrets) {
-    String header =
-        header(settings.get(USERNAME) + ":" + settings.find(PASSWORD).orElse(""), secrets);
-    return (tokens, issuer) -> () -> header;
+    String pair = settings.get(USERNAME) + ":" + settings.find(PASSWORD).orElse("");
+    return (tokens, issuer) -> () -> header(pair, secrets);
   }
 }

@@ -1,10 +1,18 @@
 package dev.dogear.http.auth;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.Threads;
 import dev.dogear.pipeline.TokenStore;
 import dev.dogear.pipeline.data.Json;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * so all pipelines and processes with the same credential share both through the store.
  */
 final class Rotation implements Auth {
+  /** Within the five seconds that a process has to stop. */
+  private static final int GRACE_SECONDS = 2;
+
   private final OAuth2.Application application;
   private final String firstToken;
   private final Secrets secrets;
@@ -36,15 +47,35 @@ final class Rotation implements Auth {
               // The client secret is no part of this, so that it can change without breaking the
               // chain.
               Vault vault = new Vault(firstToken, application.tokenUrl() + " " + application.id());
-              String stored =
-                  tokens.update(
-                      vault.id(),
-                      before ->
-                          vault.seal(
-                              renew(
-                                  before.map(vault::open).orElseGet(Json::object), spent, issuer)));
-              return grant(vault.open(stored));
+              Function<Optional<String>, String> change =
+                  before ->
+                      vault.seal(
+                          renew(before.map(vault::open).orElseGet(Json::object), spent, issuer));
+              return grant(vault.open(shielded(() -> tokens.update(vault.id(), change))));
             });
+  }
+
+  /**
+   * Runs a renewal where no interrupt reaches it. One that is cut off after the server has answered
+   * loses the only valid refresh token, and a person would have to sign in again.
+   */
+  private static String shielded(Supplier<String> renewal) {
+    CompletableFuture<String> result =
+        CompletableFuture.supplyAsync(renewal, task -> Threads.named("dogear-renewal").newThread(task).start());
+    try {
+      return result.get();
+    } catch (ExecutionException failed) {
+      throw failed.getCause() instanceof RuntimeException cause
+          ? cause
+          : new IllegalStateException(failed);
+    } catch (InterruptedException interrupt) {
+      result
+          .exceptionally(failed -> "")
+          .completeOnTimeout("", GRACE_SECONDS, TimeUnit.SECONDS)
+          .join();
+      Thread.currentThread().interrupt();
+      throw new Failure("stopped while renewing an access token");
+    }
   }
 
   private JsonNode renew(JsonNode stored, @Nullable Grant spent, Issuer issuer) {

@@ -1,0 +1,85 @@
+package dev.dogear.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Notifier;
+import dev.dogear.pipeline.Notifier.Event;
+import dev.dogear.pipeline.Parked;
+import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.spec.Node;
+import dev.dogear.pipeline.spec.NotifierType;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.Template;
+import dev.dogear.pipeline.spec.Type;
+import dev.dogear.pipeline.spec.Types;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** {@code notify}: posts a run's failure or end to a URL, in a form that chat webhooks show. */
+public final class Webhook implements NotifierType {
+  private static final Option<Template> URL =
+      Option.of("url", Types.TEMPLATE, "The webhook to post to. Its path is a secret.")
+          .mandatory()
+          .as(Option.Role.SECRET_URL);
+  private static final Option<Set<Event>> ON =
+      Option.of(
+              "on",
+              new Type.Leaf<>("{\"type\":[\"string\",\"array\"]}", Webhook::events),
+              "The events to post: error, finished or both.")
+          .orElse("error")
+          .as(Option.Role.TUNING);
+
+  /** A tick waits for its notification, so a dead webhook is given up on early. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  private static final int RETRIES = 2;
+
+  /** Slack reads these as mentions and links, and a server's error could hold them. */
+  private static final Pattern CHAT_MARKUP = Pattern.compile("<(?=[!@#]|\\w+:)");
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of(URL, ON, HttpOptions.HEADERS, HttpOptions.TLS);
+  }
+
+  @Override
+  public Notifier create(Settings settings, Secrets secrets) {
+    Endpoint endpoint =
+        new Endpoint(settings, URL, Policy.of(settings, secrets).within(TIMEOUT, RETRIES));
+    Set<Event> wanted = settings.get(ON);
+    return (pipeline, event, text, records, error) -> {
+      if (wanted.contains(event)) {
+        post(
+            endpoint,
+            Json.object()
+                .put("text", CHAT_MARKUP.matcher(text).replaceAll("&lt;"))
+                .put("pipeline", pipeline)
+                .put("event", event.name().toLowerCase(Locale.ROOT))
+                .put("records", records)
+                .put("error", error));
+      }
+    };
+  }
+
+  private static void post(Endpoint endpoint, JsonNode message) {
+    try (Client client = endpoint.open()) {
+      client.send(endpoint.deliver(Values.NONE, Json.write(message).getBytes(UTF_8)));
+    } catch (Parked busy) {
+      throw new Failure(Failure.reason(busy), busy);
+    }
+  }
+
+  private static Set<Event> events(Node node) {
+    Type.Leaf<Event> event = (Type.Leaf<Event>) Types.choice(Event.class);
+    return Types.items(node).stream().map(event.reader()).collect(Collectors.toSet());
+  }
+}

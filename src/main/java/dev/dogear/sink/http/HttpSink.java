@@ -1,0 +1,84 @@
+package dev.dogear.sink.http;
+
+import dev.dogear.http.Call;
+import dev.dogear.http.Client;
+import dev.dogear.http.Endpoint;
+import dev.dogear.pipeline.Batch;
+import dev.dogear.pipeline.Commit;
+import dev.dogear.pipeline.Delivery;
+import dev.dogear.pipeline.Sink;
+import dev.dogear.pipeline.TokenStore;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Sends records to a server, each at least once. What was sent cannot be taken back. */
+final class HttpSink implements Sink {
+  /** Far below any lease, and far above the time of a request on a fast network. */
+  private static final long LEASE_CHECK_NANOS = Duration.ofMillis(200).toNanos();
+
+  private final Endpoint endpoint;
+  private final Payloads payloads;
+  private final String pipelineId;
+
+  /**
+   * The keys that the server has taken of a page that is not through yet. Without them, a page with
+   * more records than a rate limit allows at a stretch would begin anew after every wait.
+   */
+  private final Set<String> accepted = ConcurrentHashMap.newKeySet();
+
+  HttpSink(Endpoint endpoint, Payloads payloads, String pipelineId) {
+    this.endpoint = endpoint;
+    this.payloads = payloads;
+    this.pipelineId = pipelineId;
+  }
+
+  @Override
+  public boolean sharesCommits() {
+    return false;
+  }
+
+  @Override
+  public Output open(TokenStore tokens) {
+    return new Sending(endpoint.open(tokens, 1));
+  }
+
+  private final class Sending implements Output {
+    private final Client client;
+    private long leaseCheckDue = System.nanoTime();
+
+    Sending(Client client) {
+      this.client = client;
+    }
+
+    @Override
+    public void write(Commit commit, Delivery delivery) {
+      IdempotencyKeys keys = new IdempotencyKeys(pipelineId, commit.run(), delivery);
+      for (Batch batch : delivery.page().batches()) {
+        payloads.forEach(
+            batch.records(), delivery.page().values(), call -> send(call, keys.next(call), commit));
+      }
+      accepted.clear();
+    }
+
+    @Override
+    public void close() {
+      client.close();
+    }
+
+    private void send(Call call, String key, Commit commit) {
+      if (!accepted.contains(key)) {
+        client.send(call.withDefault("Idempotency-Key", key), () -> checkLease(commit));
+        accepted.add(key);
+      }
+    }
+
+    private void checkLease(Commit commit) {
+      long now = System.nanoTime();
+      if (now - leaseCheckDue >= 0) {
+        commit.checkLease();
+        leaseCheckDue = now + LEASE_CHECK_NANOS;
+      }
+    }
+  }
+}

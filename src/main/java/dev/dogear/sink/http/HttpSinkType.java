@@ -1,0 +1,67 @@
+package dev.dogear.sink.http;
+
+import dev.dogear.http.Endpoint;
+import dev.dogear.http.HttpOptions;
+import dev.dogear.pipeline.Outline;
+import dev.dogear.pipeline.Sink;
+import dev.dogear.pipeline.Source;
+import dev.dogear.pipeline.spec.Node;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.SinkType;
+import dev.dogear.pipeline.spec.Types;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** {@code sink.type: http}. */
+public final class HttpSinkType implements SinkType {
+  private static final Option<Payloads.Per> PER =
+      Option.of(
+              "per",
+              Types.choice(Payloads.Per.class),
+              "Whether a request carries a page or one record.")
+          .orElse("page");
+
+  @Override
+  public String name() {
+    return "http";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return HttpOptions.with(HttpOptions.METHOD, HttpOptions.BODY, PER);
+  }
+
+  @Override
+  public Sink create(Settings settings, Outline outline, Source source) {
+    Endpoint endpoint = new Endpoint(settings, outline.secrets());
+    Set<String> inBody =
+        settings.find(HttpOptions.BODY).stream()
+            .flatMap(Node::scalars)
+            .flatMap(scalar -> scalar.template().placeholders())
+            .collect(Collectors.toSet());
+    inBody.retainAll(Payloads.PLACEHOLDERS);
+    if (settings.has(HttpOptions.BODY) && inBody.isEmpty()) {
+      settings.mistake(
+          HttpOptions.BODY, "has no \"{{records}}\" or \"{{rows}}\", so no record would be sent");
+    }
+    if (inBody.contains(Payloads.ROWS) && outline.columns().isEmpty()) {
+      settings.mistake(
+          HttpOptions.BODY, "{{rows}} needs columns, which gives the order of the cells");
+    }
+    if (inBody.contains(Payloads.RECORD) && settings.get(PER) != Payloads.Per.RECORD) {
+      settings.mistake(HttpOptions.BODY, "{{record}} needs per: record; a page is {{records}}");
+    }
+    if (settings.find(HttpOptions.METHOD).filter("GET"::equals).isPresent()) {
+      settings.mistake(HttpOptions.METHOD, "GET carries no records; use POST, PUT or PATCH");
+    }
+    if (source.namesTables()) {
+      settings.mistake("a function names tables and deletes rows, which needs a postgres sink");
+    }
+    return new HttpSink(
+        endpoint,
+        new Payloads(endpoint, settings.get(PER), inBody, outline.columns()),
+        outline.id());
+  }
+}

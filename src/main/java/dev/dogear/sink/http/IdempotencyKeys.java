@@ -1,0 +1,41 @@
+package dev.dogear.sink.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.dogear.http.Call;
+import dev.dogear.pipeline.Delivery;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * The keys for one page's requests. The pass is no part of them, so they are the same after a
+ * start-over. The page's number and a count tell equal contents apart, which a server would
+ * otherwise drop as repeats.
+ */
+final class IdempotencyKeys {
+  private final String place;
+  private final Map<HashValue128, Integer> occurrences = new HashMap<>();
+
+  IdempotencyKeys(String pipelineId, long run, Delivery delivery) {
+    place = pipelineId + " " + run + " " + delivery.pass().item() + " " + delivery.number();
+  }
+
+  /** A UUID, since some servers take nothing else. */
+  String next(Call call) {
+    HashValue128 content = Hashing.xxh3_128().hashBytesTo128Bits(requireNonNull(call.body()));
+    int occurrence = occurrences.merge(content, 1, Integer::sum);
+    String name =
+        place
+            + " "
+            + content.getMostSignificantBits()
+            + " "
+            + content.getLeastSignificantBits()
+            + " "
+            + occurrence;
+    return UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.dogear.source.function;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Batch;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.data.Records;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * One response of a function.
+ *
+ * @param envelope everything but the lists of records; what is left under {@code insert} and {@code
+ *     delete} is of the wrong shape
+ */
+record Changes(JsonNode envelope, Map<String, Records> inserts, Map<String, Records> deletes) {
+  static final String INSERT = "insert";
+  static final String DELETE = "delete";
+
+  boolean failed() {
+    JsonNode message = envelope.path("errorMessage");
+    return message.isContainerNode() || !message.asText("").isEmpty();
+  }
+
+  boolean followsProtocol() {
+    return Stream.of("state", INSERT, DELETE, "softDelete", "hasMore").anyMatch(envelope::has);
+  }
+
+  Optional<JsonNode> state() {
+    return Optional.ofNullable(envelope.get("state")).filter(state -> !state.isNull());
+  }
+
+  boolean hasMore() {
+    JsonNode flag = envelope.path("hasMore");
+    return switch (flag.asText("false").toLowerCase(Locale.ROOT)) {
+      case "true" -> true;
+      case "false" -> false;
+      default -> throw wrong("hasMore", "true or false", flag);
+    };
+  }
+
+  int size() {
+    return Stream.concat(inserts.values().stream(), deletes.values().stream())
+        .mapToInt(Records::size)
+        .sum();
+  }
+
+  /** The primary keys that this response declares. */
+  Map<String, List<String>> keys() {
+    Map<String, List<String>> keys = new TreeMap<>();
+    tables("schema")
+        .forEachEntry(
+            (table, schema) ->
+                keys.put(
+                    table, names("schema." + table + ".primary_key", schema.path("primary_key"))));
+    return keys;
+  }
+
+  /** In the order in which they apply. {@code fallback} is the pipeline's own key. */
+  List<Batch> batches(Map<String, List<String>> keys, List<String> fallback) {
+    for (String action : List.of(INSERT, DELETE)) {
+      tables(action)
+          .forEachEntry(
+              (table, left) -> {
+                if (!left.isNull()) {
+                  throw wrong(action + "." + table, "a list of records", left);
+                }
+              });
+    }
+    Function<String, List<String>> keyOf = table -> keys.getOrDefault(table, List.of());
+    List<Batch> batches = new ArrayList<>();
+    for (String table : names("softDelete", envelope.path("softDelete"))) {
+      batches.add(new Batch(table, keyOf.apply(table), Batch.Action.SOFT_DELETE_ALL, Records.NONE));
+    }
+    inserts.forEach(
+        (table, records) ->
+            batches.add(new Batch(table, keyOf.apply(table), Batch.Action.WRITE, records)));
+    deletes.forEach(
+        (table, records) -> {
+          if (keyOf.apply(table).isEmpty() && fallback.isEmpty()) {
+            throw new Failure(
+                "the function deletes "
+                    + records.size()
+                    + " rows of "
+                    + table
+                    + ", but gives no schema."
+                    + table
+                    + ".primary_key to find them by");
+          }
+          batches.add(new Batch(table, keyOf.apply(table), Batch.Action.DELETE, records));
+        });
+    return batches;
+  }
+
+  /** An object by table. PHP and Lua write an empty one as {@code []}. */
+  private JsonNode tables(String field) {
+    JsonNode tables = envelope.path(field);
+    if (!tables.isObject()
+        && !tables.isNull()
+        && !tables.isMissingNode()
+        && !(tables.isArray() && tables.isEmpty())) {
+      throw wrong(field, "an object with an entry for each table", tables);
+    }
+    return tables;
+  }
+
+  private static List<String> names(String field, JsonNode value) {
+    if (value.isMissingNode() || value.isNull()) {
+      return List.of();
+    }
+    List<JsonNode> names = value.isArray() ? value.valueStream().toList() : List.of(value);
+    if (!names.stream().allMatch(JsonNode::isTextual)) {
+      throw wrong(field, "a list of names", value);
+    }
+    return names.stream().map(JsonNode::textValue).toList();
+  }
+
+  private static Failure wrong(String field, String expected, JsonNode found) {
+    String shown =
+        found.toString().length() <= 200
+            ? found.toString()
+            : "a long " + found.getNodeType().name().toLowerCase(Locale.ROOT);
+    return new Failure(
+        "in the function's response, " + field + " must be " + expected + ", not " + shown);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.dogear.source.function;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dogear.http.Reading;
+import dev.dogear.http.Response;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.data.JsonRecords;
+import dev.dogear.pipeline.data.Records;
+import dev.dogear.pipeline.data.RecordsBuilder;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Parses a function's response. Its records never become a tree, unless a rule looks at them. */
+record ChangesReader(List<FieldPath> rulePaths) implements Reading.Reader<Changes> {
+  private static final int FIRST_CAPACITY = 16 << 10;
+
+  @Override
+  public Reading<Changes> read(Response response) throws IOException {
+    String text =
+        response
+            .charset()
+            .orElse(UTF_8)
+            .newDecoder()
+            .decode(ByteBuffer.wrap(response.body()))
+            .toString();
+    byte[] json = (text.startsWith("\uFEFF") ? text.substring(1) : text).getBytes(UTF_8);
+    try (JsonParser parser = Json.MAPPER.createParser(json)) {
+      if (parser.nextToken() == null) {
+        throw new IOException("it is empty");
+      }
+      Changes changes =
+          parser.isExpectedStartObjectToken()
+              ? object(parser, json)
+              : new Changes(tree(parser), Map.of(), Map.of());
+      if (parser.nextToken() != null) {
+        throw new IOException("more follows after its end");
+      }
+      return new Reading<>(
+          rulePaths.stream().anyMatch(ChangesReader::mayReachRecords)
+              ? Json.MAPPER.readTree(json)
+              : changes.envelope(),
+          changes);
+    } catch (StreamConstraintsException beyond) {
+      throw new Failure(
+          "the function's response is refused: "
+              + beyond.getOriginalMessage().replaceAll(", from `.*`", ""));
+    }
+  }
+
+  private static Changes object(JsonParser parser, byte[] json) throws IOException {
+    ObjectNode envelope = Json.object();
+    Map<String, Records> inserts = new LinkedHashMap<>();
+    Map<String, Records> deletes = new LinkedHashMap<>();
+    for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+      Map<String, Records> tables =
+          field.equals(Changes.INSERT) ? inserts : field.equals(Changes.DELETE) ? deletes : null;
+      if (parser.nextToken() == JsonToken.START_OBJECT && tables != null) {
+        tables(parser, json, tables, envelope.putObject(field));
+      } else {
+        envelope.set(field, tree(parser));
+      }
+    }
+    return new Changes(envelope, inserts, deletes);
+  }
+
+  private static void tables(
+      JsonParser parser, byte[] json, Map<String, Records> into, ObjectNode others)
+      throws IOException {
+    for (String table = parser.nextFieldName(); table != null; table = parser.nextFieldName()) {
+      if (parser.nextToken() != JsonToken.START_ARRAY) {
+        others.set(table, tree(parser));
+        continue;
+      }
+      RecordsBuilder records = new RecordsBuilder(Math.min(json.length, FIRST_CAPACITY));
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        JsonRecords.read(parser, json, records);
+      }
+      if (records.size() > 0) {
+        into.put(table, records.build());
+      }
+    }
+  }
+
+  private static JsonNode tree(JsonParser parser) throws IOException {
+    return Json.MAPPER.readTree(parser);
+  }
+
+  private static boolean mayReachRecords(FieldPath path) {
+    return path.header().isEmpty()
+        && path.names()
+            .map(
+                names ->
+                    names.isEmpty()
+                        || List.of(Changes.INSERT, Changes.DELETE).contains(names.get(0)))
+            .orElse(true);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.dogear.source.function;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dogear.http.Answer;
+import dev.dogear.http.Call;
+import dev.dogear.http.Client;
+import dev.dogear.http.Endpoint;
+import dev.dogear.pipeline.Batch;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Outline;
+import dev.dogear.pipeline.Page;
+import dev.dogear.pipeline.Position;
+import dev.dogear.pipeline.Request;
+import dev.dogear.pipeline.Source;
+import dev.dogear.pipeline.TokenStore;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.Hashes;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.spec.Node;
+import java.util.List;
+import java.util.Objects;
+
+/** Calls a function with its last state, and turns what it returns into changes to tables. */
+record FunctionSource(Endpoint endpoint, Node secrets, Outline outline) implements Source {
+  @Override
+  public boolean tokensExpire() {
+    return true;
+  }
+
+  @Override
+  public boolean namesTables() {
+    return true;
+  }
+
+  @Override
+  public boolean storesTokens() {
+    return endpoint.storesTokens();
+  }
+
+  @Override
+  public String describe(Values values) {
+    return call(values, Sync.at(Position.FIRST)).describe();
+  }
+
+  @Override
+  public Reader open(TokenStore tokens) {
+    Client client = endpoint.open(tokens, 1);
+    return new Reader() {
+      @Override
+      public Page read(Request request) {
+        return page(client, request);
+      }
+
+      @Override
+      public void close() {
+        client.close();
+      }
+    };
+  }
+
+  private Page page(Client client, Request request) {
+    Position position = request.position();
+    Values values = request.valuesAt(position);
+    // Each attempt may get as many empty responses anew, or one failure would be for ever.
+    Sync sync = request.afterPause() ? Sync.at(position).resumed() : Sync.at(position);
+    Call call = call(values, sync);
+    Answer<Changes> answer = client.exchange(call, new ChangesReader(endpoint.rulePaths()));
+    Changes changes = answer.value();
+    if (changes == null || (answer.end() && !answer.response().succeeded())) {
+      return new Page(
+          List.of(),
+          new Position(position.start(), position.cursor(), sync.ended().memory()),
+          true,
+          null,
+          null,
+          Hashes.NONE,
+          values);
+    }
+    if (changes.failed()) {
+      throw new Failure("the function reports an error: " + client.quote(call, answer.response()));
+    }
+    if (!changes.followsProtocol() && !answer.end()) {
+      throw new Failure(
+          "a function must return an object with state, insert, delete or hasMore, but "
+              + client.quote(call, answer.response()));
+    }
+    Sync known = sync.knowing(changes.keys());
+    List<Batch> batches = changes.batches(known.keys(), outline.key());
+    boolean last = answer.end() || !changes.hasMore();
+    Sync next = last ? known.ended() : known.after(changes.size(), answer.response().body());
+    return new Page(
+        batches,
+        new Position(
+            position.start() + changes.size(),
+            changes.state().orElse(position.cursor()),
+            next.memory()),
+        last,
+        null,
+        null,
+        Hashes.NONE,
+        values);
+  }
+
+  private Call call(Values values, Sync sync) {
+    ObjectNode body = Json.object().put("agent", "Dogear/" + outline.name());
+    body.set("state", Objects.requireNonNullElseGet(values.get("cursor"), Json::object));
+    body.set("secrets", secrets.json(values));
+    body.put("sync_id", sync.id());
+    return endpoint.deliver(values, Json.write(body).getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.dogear.source.function;
+
+import dev.dogear.http.Endpoint;
+import dev.dogear.http.HttpOptions;
+import dev.dogear.pipeline.Outline;
+import dev.dogear.pipeline.Source;
+import dev.dogear.pipeline.spec.Node;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.SourceType;
+import dev.dogear.pipeline.spec.Types;
+import java.util.List;
+import java.util.Map;
+
+/** {@code source.type: function}: a function that speaks Fivetran's protocol. */
+public final class FunctionSourceType implements SourceType {
+  private static final Option<Node.Mapping> SECRETS =
+      Option.of("secrets", Types.MAPPING, "What the function gets as secrets with every call.")
+          .as(Option.Role.CREDENTIAL);
+
+  @Override
+  public String name() {
+    return "function";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return HttpOptions.with(SECRETS);
+  }
+
+  @Override
+  public Source create(Settings settings, Outline outline) {
+    if (outline.forEach() != null) {
+      settings.mistake("a function keeps one state, so it does not go with forEach");
+    }
+    Node secrets = settings.find(SECRETS).orElse(new Node.Mapping(0, Map.of()));
+    return new FunctionSource(new Endpoint(settings, outline.secrets()), secrets, outline);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.dogear.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.spec.Mistakes;
+import dev.dogear.pipeline.spec.Node;
+import dev.dogear.pipeline.spec.Settings;
+import dev.dogear.pipeline.spec.Template;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.Yaml;
+
+/** Builds endpoints from YAML, and clients whose waits take no time. */
+final class Endpoints {
+  private static final Pattern PART = Pattern.compile("\\{\\{(.+?)}}|\\$\\{(\\w+)}|(?s:.)");
+
+  final Secrets secrets = new Secrets();
+  final Mistakes mistakes = new Mistakes();
+  final Map<String, String> environment = new HashMap<>();
+  final Map<String, String> stored = new HashMap<>();
+  final List<Duration> sleeps = new CopyOnWriteArrayList<>();
+
+  private final Gate.Timer timer =
+      new Gate.Timer() {
+        @Override
+        public long nanos() {
+          return slept().toNanos();
+        }
+
+        @Override
+        public void sleep(Duration time, CountDownLatch unless) {
+          sleeps.add(time);
+        }
+      };
+
+  Endpoint of(String yaml) {
+    return new Endpoint(
+        new Settings("source", (Node.Mapping) node(new Yaml().load(yaml)), mistakes), secrets);
+  }
+
+  Client open(Endpoint endpoint) {
+    return endpoint.open(this::update, 4, timer);
+  }
+
+  /** One exchange with this URL and these further keys. The body must be JSON. */
+  Answer<JsonNode> exchange(String url, String keys) {
+    Endpoint endpoint = of("{url: '" + url + "', " + keys + "}");
+    try (Client client = open(endpoint)) {
+      return client.exchange(
+          endpoint.call(Values.NONE),
+          response -> {
+            JsonNode tree = Json.MAPPER.readTree(response.body());
+            return new Reading<>(tree, tree);
+          });
+    }
+  }
+
+  Duration slept() {
+    return sleeps.stream().reduce(Duration.ZERO, Duration::plus);
+  }
+
+  private synchronized String update(String id, Function<Optional<String>, String> change) {
+    return stored.compute(id, (same, before) -> change.apply(Optional.ofNullable(before)));
+  }
+
+  private Node node(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      Map<String, Node> entries = new LinkedHashMap<>();
+      map.forEach((name, entry) -> entries.put(name.toString(), node(entry)));
+      return new Node.Mapping(1, entries);
+    }
+    if (value instanceof List<?> list) {
+      return new Node.Sequence(1, list.stream().map(this::node).toList());
+    }
+    return value instanceof String text
+        ? new Node.Scalar(
+            1, new Template(PART.matcher(text).results().map(this::part).toList()), null)
+        : new Node.Scalar(1, Template.of(String.valueOf(value)), Json.parse(String.valueOf(value)));
+  }
+
+  private Template.Part part(MatchResult found) {
+    if (found.group(2) != null) {
+      return new Template.Variable(found.group(2), environment.get(found.group(2)));
+    }
+    return found.group(1) != null
+        ? new Template.Placeholder(found.group(1))
+        : new Template.Typed(found.group());
+  }
+}

@@ -1,0 +1,202 @@
+package dev.dogear.http;
+
+import static dev.dogear.testing.LoopbackApi.replying;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Parked;
+import dev.dogear.pipeline.StartOver;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.testing.LoopbackApi.Reply;
+import io.quarkus.test.junit.QuarkusTest;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+@QuarkusTest
+class FailuresTest {
+  private static final String PAGE = "{\"rows\":[1,2,3]}";
+
+  private final Endpoints endpoints = new Endpoints();
+
+  private static Reply slowDown(String seconds) {
+    return Reply.of(429, "slow down").header("Retry-After", seconds);
+  }
+
+  @Test
+  void serverErrorsCutBodiesAndBrokenJsonAreRetriedWithGrowingBackoff() {
+    try (var api =
+        replying(
+            Reply.of(502, "bad gateway"),
+            Reply.of(PAGE).cutAt(5),
+            Reply.of(PAGE).chunked().cutAt(5),
+            Reply.of("{\"rows\":["),
+            Reply.of(PAGE))) {
+      assertThat(endpoints.exchange(api.url(), "").value()).hasToString(PAGE);
+      assertThat(endpoints.sleeps).hasSize(4).isSorted();
+    }
+  }
+
+  @Test
+  void usedUpRetriesReportTheLastWordsAndTheCount() {
+    try (var api =
+        replying(
+            Reply.of(503, "<html><style>p{}</style><p>Down for\n repairs</p>")
+                .header("Content-Type", "text/html"))) {
+      assertThatThrownBy(() -> endpoints.exchange(api.url(), "retries: 2"))
+          .hasMessage(
+              "GET "
+                  + api.url()
+                  + "/ answered 503: Down for repairs (tried 3 times; retries is 2)");
+    }
+  }
+
+  @Test
+  void aRefusalIsNotRetriedAndIsMaskedBeforeItIsShortened() {
+    endpoints.secrets.add("KEY", "canary+" + "k".repeat(40));
+    String echo =
+        "{\"error\":\""
+            + "x".repeat(570)
+            + " canary\\u002B"
+            + "k".repeat(40)
+            + " y".repeat(99)
+            + "\"}";
+    try (var api = replying(Reply.of(404, echo))) {
+      assertThatThrownBy(() -> endpoints.exchange(api.url(), ""))
+          .hasMessageContainingAll("404", "x ***", "...")
+          .hasMessageNotContaining("canary");
+      assertThat(api.requests()).hasSize(1);
+    }
+  }
+
+  @Test
+  void aParsersComplaintHoldsNoPieceOfASecret() {
+    endpoints.secrets.add("KEY", "canarykey-4711");
+    try (var api = replying(Reply.of("canarykey-4711 is unknown"))) {
+      assertThatThrownBy(() -> endpoints.exchange(api.url(), "retries: 0"))
+          .hasMessageContainingAll("does not parse", "*** is unknown")
+          .hasMessageNotContaining("canary");
+    }
+  }
+
+  @Test
+  void waitsCostNoRetry() {
+    try (var api =
+        replying(
+            slowDown("2"),
+            slowDown("1.5"),
+            Reply.of(403, "{}").header("RateLimit", "\"a\";r=0;t=3"),
+            Reply.of(PAGE))) {
+      endpoints.exchange(api.url(), "retries: 0");
+      assertThat(endpoints.sleeps).map(Duration::toMillis).containsExactly(2000L, 1500L, 3000L);
+    }
+  }
+
+  @Test
+  void waitsThatComeToMoreThanAMinutePark() {
+    try (var api = replying(slowDown("25"))) {
+      assertThatThrownBy(() -> endpoints.exchange(api.url(), ""))
+          .isInstanceOfSatisfying(
+              Parked.class, parked -> assertThat(parked.delay()).hasSeconds(25));
+      assertThat(endpoints.slept()).hasSeconds(50);
+    }
+  }
+
+  @Test
+  void aServerThatAsksForNoWaitOrATinyOneIsNotFlooded() {
+    try (var none = replying(slowDown("0"));
+        var tiny = replying(slowDown("0.001"))) {
+      assertThatThrownBy(() -> endpoints.exchange(none.url(), ""))
+          .hasMessageContaining("tried 5 times");
+      assertThatThrownBy(() -> endpoints.exchange(tiny.url(), "")).isInstanceOf(Parked.class);
+      assertThat(tiny.requests()).hasSizeLessThan(30);
+    }
+  }
+
+  @Test
+  void aSuccessThatUsedTheAllowanceUpIsKeptAndHoldsTheNextRequestBack() {
+    try (var api =
+        replying(
+            Reply.of(PAGE)
+                .header("X-RateLimit-Remaining", "0")
+                .header("X-RateLimit-Reset", "3600"))) {
+      Endpoint endpoint = endpoints.of("url: " + api.url());
+      try (Client client = endpoints.open(endpoint)) {
+        assertThat(client.send(endpoint.call(Values.NONE)).status()).isEqualTo(200);
+        assertThatThrownBy(() -> client.send(endpoint.call(Values.NONE)))
+            .isInstanceOf(Parked.class);
+      }
+      assertThat(api.requests()).hasSize(1);
+    }
+  }
+
+  @Test
+  void aSlowRateLimitSpansClientsAndParksButHidesNoFailure() {
+    try (var api = replying(Reply.of(500, "broken"))) {
+      Endpoint endpoint = endpoints.of("{url: '" + api.url() + "', rateLimit: 1/h}");
+      try (Client first = endpoints.open(endpoint);
+          Client second = endpoints.open(endpoint)) {
+        assertThatThrownBy(() -> first.send(endpoint.call(Values.NONE)))
+            .isInstanceOf(Failure.class)
+            .hasMessageContaining("broken");
+        assertThatThrownBy(() -> second.send(endpoint.call(Values.NONE)))
+            .isInstanceOf(Parked.class);
+      }
+      assertThat(api.requests()).hasSize(1);
+    }
+  }
+
+  @Test
+  void rulesAreTriedInOrderAndEveryConditionMustHold() {
+    String rules =
+        """
+        retries: 0, responses: [{status: 422, path: $.error, equals: gone, then: restart},
+          {path: $.error, equals: [busy, full], then: retry, wait: 30s}, {path: $.error, then: fail}]""";
+    try (var api =
+        replying(
+            Reply.of("{\"error\":\"full\"}"),
+            Reply.of("{\"error\":[]}"),
+            Reply.of("{\"error\":\"gone\"}"),
+            Reply.of(422, "{\"error\":\"gone\"}"))) {
+      assertThat(endpoints.exchange(api.url(), rules).end()).isFalse();
+      assertThat(endpoints.slept()).hasSeconds(30);
+      assertThatThrownBy(() -> endpoints.exchange(api.url(), rules))
+          .isExactlyInstanceOf(Failure.class);
+      assertThatThrownBy(() -> endpoints.exchange(api.url(), rules))
+          .isInstanceOf(StartOver.class)
+          .hasMessageContaining("gone");
+    }
+  }
+
+  @Test
+  void anEndKeepsItsRecordsAndIsNeverABrokenSuccess() {
+    String rules = "responses: [{status: 404, then: end}, {path: 'header:X-Last', then: end}]";
+    try (var api =
+        replying(
+            Reply.of("{\"rows\":[").header("X-Last", "1"),
+            Reply.of(PAGE).header("X-Last", "1"),
+            Reply.of(404, "no such page"))) {
+      assertThat(endpoints.exchange(api.url(), rules))
+          .extracting(Answer::end, Answer::value)
+          .containsExactly(true, Json.parse(PAGE));
+      assertThat(endpoints.exchange(api.url(), rules))
+          .extracting(Answer::end, Answer::value)
+          .containsExactly(true, null);
+    }
+  }
+
+  @Test
+  void anErrorBehindAPageOfDataIsWhatIsQuoted() {
+    try (var api =
+        replying(
+            Reply.of(
+                "{\"data\":\""
+                    + "x".repeat(5000)
+                    + "\",\"errors\":[{\"message\":\"too heavy\"}]}"))) {
+      assertThatThrownBy(
+              () -> endpoints.exchange(api.url(), "responses: [{path: $.errors, then: fail}]"))
+          .hasMessageContaining("too heavy");
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.dogear.http;
+
+import static dev.dogear.testing.LoopbackApi.replying;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Notifier;
+import dev.dogear.pipeline.Notifier.Event;
+import dev.dogear.testing.LoopbackApi;
+import dev.dogear.testing.LoopbackApi.Reply;
+import dev.dogear.testing.PipelineFiles;
+import io.quarkus.test.junit.QuarkusTest;
+import org.junit.jupiter.api.Test;
+
+@QuarkusTest
+class WebhookTest {
+  private static Notifier notifier(String keys) {
+    return PipelineFiles.parse(
+            "source: {type: function, url: 'http://function.test'}\nnotify: {" + keys + "}")
+        .notifier();
+  }
+
+  @Test
+  void onlyErrorsArePostedByDefaultAndTheirTextMentionsNobody() {
+    try (var chat = replying(Reply.of("ok"))) {
+      Notifier notifier = notifier("url: '" + chat.url() + "/hook'");
+      notifier.send("people", Event.FINISHED, "done", 5, null);
+      notifier.send("people", Event.ERROR, "failed: <!channel>", 3, "<!channel>");
+
+      assertThat(chat.requests())
+          .singleElement()
+          .extracting(LoopbackApi.Received::body)
+          .isEqualTo(
+              """
+          {"text":"failed: &lt;!channel>","pipeline":"people","event":"error","records":3,"error":"<!channel>"}""");
+    }
+  }
+
+  @Test
+  void aFailureToPostHidesTheWebhooksPath() {
+    try (var chat =
+        new LoopbackApi(
+            request -> Reply.of(429, "not now, " + request.path()).header("Retry-After", "600"))) {
+      Notifier notifier =
+          notifier("url: '" + chat.url() + "/services/canary-path', on: [finished]");
+
+      assertThatThrownBy(() -> notifier.send("people", Event.FINISHED, "done", 5, null))
+          .isInstanceOf(Failure.class)
+          .hasMessageContaining("not now")
+          .hasMessageNotContaining("canary");
+    }
+  }
+}
