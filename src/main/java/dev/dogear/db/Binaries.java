@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URL;
+import java.io.BufferedInputStream;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -83,12 +85,12 @@ final class Binaries {
               .redirectErrorStream(true)
               .start();
       try (InputStream packed =
-              new XZInputStream(new java.io.BufferedInputStream(archive.openStream()));
+              new XZInputStream(new BufferedInputStream(archive.openStream()));
           OutputStream toTar = tar.getOutputStream()) {
         packed.transferTo(toTar);
       }
       finish(tar);
-      Files.move(unfinished, programs, java.nio.file.StandardCopyOption.ATOMIC_MOVE);
+      Files.move(unfinished, programs, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException fault) {
       Disk.discard(unfinished);
       // A process in another directory may have been quicker.

@@ -98,6 +98,7 @@ public final class TestPostgres {
     }
   }
 
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral") // the copies must share the lock too
   private static String server() {
     synchronized (System.class) {
       if (System.getProperty(SERVER) == null) {

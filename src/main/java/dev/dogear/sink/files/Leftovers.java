@@ -26,6 +26,7 @@ final class Leftovers {
     // The bookmark knows a folder under an earlier sink.dir, the listing one that had no commit.
     Bookmark last = Bookmark.in(commit);
     Set<Path> folders = new HashSet<>(landing.unfinished());
+    folders.remove(landing.folder(commit.run()));
     if (last != null) {
       folders.add(last.folder());
     }
