@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.security.auth.module.UnixSystem;
 import dev.dogear.pipeline.Disk;
 import dev.dogear.pipeline.Failure;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URL;
-import java.io.BufferedInputStream;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -84,8 +84,7 @@ final class Binaries {
               .directory(unfinished.toFile())
               .redirectErrorStream(true)
               .start();
-      try (InputStream packed =
-              new XZInputStream(new BufferedInputStream(archive.openStream()));
+      try (InputStream packed = new XZInputStream(new BufferedInputStream(archive.openStream()));
           OutputStream toTar = tar.getOutputStream()) {
         packed.transferTo(toTar);
       }
