@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Tells from the name of a header, parameter, field or variable whether it holds a credential. */
-final class CredentialNames {
+public final class CredentialNames {
   private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])");
   private static final Pattern CREDENTIAL =
       Pattern.compile(
@@ -27,7 +27,7 @@ final class CredentialNames {
 
   private CredentialNames() {}
 
-  static boolean matches(String name) {
+  public static boolean matches(String name) {
     String words = WORD_BREAK.matcher(name).replaceAll(" ").strip().toLowerCase(Locale.ROOT);
     return CREDENTIAL.matcher(words).find() && !ABOUT.matcher(words).find();
   }

@@ -40,6 +40,11 @@ public record PipelineFile(
 
   static final int MAX_BYTES = 8 << 20;
 
+  /** Throws {@link IllegalArgumentException} unless a pipeline may have this name. */
+  public static void checkName(String name) {
+    Keys.name(name);
+  }
+
   public static PipelineFile read(Path path, Map<String, String> environment) {
     try {
       if (Files.size(path) > MAX_BYTES) {

@@ -1,5 +1,6 @@
 package dev.dogear.http;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Secrets;
 import dev.dogear.pipeline.TokenStore;
@@ -10,13 +11,13 @@ import dev.dogear.pipeline.spec.Node;
 import dev.dogear.pipeline.spec.Option;
 import dev.dogear.pipeline.spec.Settings;
 import dev.dogear.pipeline.spec.Template;
+import dev.dogear.pipeline.spec.Types;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /** A server as a pipeline file describes it. Building one contacts nothing and needs no Quarkus. */
 public final class Endpoint {
@@ -36,23 +37,14 @@ public final class Endpoint {
   }
 
   /**
-   * An endpoint with no file behind it, and default settings. Nothing in the texts is a
+   * An endpoint with no file behind it, from the same keys as JSON. Nothing in the texts is a
    * placeholder.
    *
-   * @throws Failure when the URL or a header cannot be sent
+   * @throws Failure when a setting is wrong, or the URL or a header cannot be sent
    */
-  public static Endpoint plain(String url, Map<String, String> headers, Secrets secrets) {
-    Function<String, Node> typed = text -> new Node.Scalar(1, Template.of(text), null);
-    Map<String, Node> named = new LinkedHashMap<>();
-    headers.forEach((name, value) -> named.put(name, typed.apply(value)));
-    Map<String, Node> keys =
-        Map.of(
-            HttpOptions.URL.name(),
-            typed.apply(url),
-            HttpOptions.HEADERS.name(),
-            new Node.Mapping(1, named));
+  public static Endpoint plain(JsonNode keys, Secrets secrets) {
     try {
-      return new Endpoint(new Settings("", new Node.Mapping(1, keys), new Mistakes()), secrets);
+      return new Endpoint(new Settings("", Types.mapping(typed(keys)), new Mistakes()), secrets);
     } catch (Mistakes.Noted mistake) {
       throw new Failure(secrets.mask(Failure.reason(mistake)), mistake);
     }
@@ -109,5 +101,16 @@ public final class Endpoint {
   Client open(TokenStore tokens, int concurrency, Gate.Timer timer) {
     return new Client(
         policy, new Transport(tls, policy.limits(), concurrency), new Gate(timer), tokens);
+  }
+
+  private static Node typed(JsonNode value) {
+    if (value.isObject()) {
+      Map<String, Node> entries = new LinkedHashMap<>();
+      value.forEachEntry((name, entry) -> entries.put(name, typed(entry)));
+      return new Node.Mapping(1, entries);
+    }
+    return value.isArray()
+        ? new Node.Sequence(1, value.valueStream().map(Endpoint::typed).toList())
+        : new Node.Scalar(1, Template.of(value.asText()), null);
   }
 }
