@@ -39,6 +39,7 @@ final class Dogear {
   private static final List<Class<?>> COMMANDS =
       List.of(
           DemoCommand.class,
+          InitCommand.class,
           ValidateCommand.class,
           PreviewCommand.class,
           RunCommand.class,

@@ -31,7 +31,7 @@ import java.util.Objects;
  *
  * @param missingIsEmpty whether a response without the {@code records} path is an empty page
  */
-public record Bodies(Format format, Format.Hints hints, boolean missingIsEmpty) {
+public record BodyReader(Format format, Format.Hints hints, boolean missingIsEmpty) {
   private static final Option<Format> FORMAT =
       Option.of("format", Types.choice(Format.class), "The format of the responses.")
           .orElse("json");
@@ -47,18 +47,18 @@ public record Bodies(Format format, Format.Hints hints, boolean missingIsEmpty) 
   private static final Option<Charset> CHARSET =
       Option.of(
           "charset",
-          Types.parsed(Bodies::charset),
+          Types.parsed(BodyReader::charset),
           "The responses' character set, where the server declares none or the wrong one.");
   private static final Option<Character> DELIMITER =
       Option.of(
           "delimiter",
-          Types.parsed(Bodies::delimiter),
+          Types.parsed(BodyReader::delimiter),
           "What separates the values of CSV, where its first rows do not show it.");
 
   static final List<Option<?>> OPTIONS =
       List.of(FORMAT, RECORDS, MISSING_RECORDS, CHARSET, DELIMITER);
 
-  static Bodies of(Settings settings) {
+  static BodyReader of(Settings settings) {
     Format format = settings.get(FORMAT);
     FieldPath records = settings.get(RECORDS);
     if (records.header().isPresent()) {
@@ -67,7 +67,7 @@ public record Bodies(Format format, Format.Hints hints, boolean missingIsEmpty) 
     if (settings.has(DELIMITER) && format != Format.CSV) {
       settings.mistake(DELIMITER, "goes only with format: csv");
     }
-    return new Bodies(
+    return new BodyReader(
         format,
         new Format.Hints(
             records, settings.find(CHARSET).orElse(null), settings.find(DELIMITER).orElse(null)),

@@ -17,7 +17,7 @@ import dev.dogear.source.http.paging.Pagination;
 
 /** A paginated API. */
 record HttpSource(
-    Endpoint endpoint, Pagination pagination, Bodies bodies, int concurrency, Outline outline)
+    Endpoint endpoint, Pagination pagination, BodyReader bodies, int concurrency, Outline outline)
     implements Source {
 
   @Override

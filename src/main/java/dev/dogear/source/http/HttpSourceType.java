@@ -31,7 +31,7 @@ public final class HttpSourceType implements SourceType {
   public List<Option<?>> options() {
     return Stream.of(
             HttpOptions.with(HttpOptions.METHOD, HttpOptions.BODY, HttpOptions.FORM),
-            Bodies.OPTIONS,
+            BodyReader.OPTIONS,
             List.<Option<?>>of(Pagination.OPTION, CONCURRENCY))
         .flatMap(List::stream)
         .toList();
@@ -40,7 +40,7 @@ public final class HttpSourceType implements SourceType {
   @Override
   public Source create(Settings settings, Outline outline) {
     Pagination pagination = Pagination.of(settings);
-    Bodies bodies = Bodies.of(settings);
+    BodyReader bodies = BodyReader.of(settings);
     return new HttpSource(
         new Endpoint(settings, outline.secrets()),
         pagination,
