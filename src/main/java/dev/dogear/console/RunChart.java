@@ -4,6 +4,7 @@ import dev.dogear.control.Run;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Past runs as bars, oldest first. Lengths are percentages of the chart.
@@ -13,6 +14,7 @@ import java.util.List;
 public record RunChart(List<Bar> bars, long most) {
   static final int RUNS = 30;
 
+  private static final int LISTED = 5;
   private static final int FEWEST_SLOTS = 12;
 
   /** So that a run with no records, or one reject in a million, still shows. */
@@ -38,6 +40,13 @@ public record RunChart(List<Bar> bars, long most) {
       bars.add(new Bar(run, index * slot, slot * 0.8, height(run.records(), most), rejected));
     }
     return new RunChart(bars, most);
+  }
+
+  /** The few that are also listed in figures, newest first. */
+  public List<Bar> latest() {
+    return IntStream.rangeClosed(1, Math.min(LISTED, bars.size()))
+        .mapToObj(back -> bars.get(bars.size() - back))
+        .toList();
   }
 
   private static double height(long records, long most) {
