@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** The right to move one pipeline, for one thread. It is renewed until it is released or lost. */
-public final class Lease {
+public final class Lease implements AutoCloseable {
   private final Leases leases;
   private final Pipeline pipeline;
   private final long fence;
@@ -74,7 +74,7 @@ public final class Lease {
    * @throws Fenced when it was lost before
    */
   public Status release(Consumer<Progress> lastChange) {
-    leases.forget(this);
+    close();
     return leases
         .database()
         .inTransaction(
@@ -86,6 +86,12 @@ public final class Lease {
               snapshot.store(sql);
               return snapshot.status();
             });
+  }
+
+  /** Stops renewing it. Unless it was released, it runs out. */
+  @Override
+  public void close() {
+    leases.forget(this);
   }
 
   long fence() {

@@ -73,8 +73,8 @@ class Tick {
     if (routed.newObstacle()) {
       announce(pipeline, routed.status(), Notifier.Event.ERROR);
     }
-    try {
-      return claim.get().lease().map(lease -> extract(lease, urge)).orElse(routed.status());
+    try (Lease lease = claim.get().lease().orElse(null)) {
+      return lease == null ? routed.status() : extract(lease, urge);
     } catch (Fenced takenOver) {
       LOG.infof(
           "%s: another process or an operator took over; this step wrote nothing more",

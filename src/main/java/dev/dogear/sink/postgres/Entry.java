@@ -16,6 +16,9 @@ final class Entry {
   /** The key that the published rows are unique by. */
   public List<String> key = List.of();
 
+  /** The last run that finished appending. */
+  public long appended;
+
   /** The run that is writing; null when none is. */
   public @Nullable Load load;
 

@@ -55,7 +55,7 @@ final class PostgresOutput implements Sink.Output {
         () -> {
           Sql sql = sql(commit);
           for (String name : ledger.tables(sql)) {
-            on(name, () -> Table.abandon(sql, target, ledger, name, commit.run()));
+            on(name, () -> Table.abandon(sql, target, ledger, name, commit.run(), commit.notes().path(NOTE).path("run").asLong()));
           }
         });
     String own = target.table();
@@ -81,11 +81,15 @@ final class PostgresOutput implements Sink.Output {
   @Override
   public void publish(Commit commit, List<Pass> unfinished, boolean complete) {
     onEach(commit, table -> table.publish(sql(commit), unfinished, complete));
+    if (complete) {
+      commit.note(Json.object());
+    }
   }
 
   @Override
   public void retire(Commit commit) {
     onEach(commit, table -> table.close(sql(commit)));
+    commit.note(Json.object());
   }
 
   @Override

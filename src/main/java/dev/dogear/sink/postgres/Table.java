@@ -84,19 +84,23 @@ final class Table {
     return new Table(sql, target, ledger, name, entry, published);
   }
 
-  /** Takes back what any run but the current one has left unfinished. */
-  static void abandon(Sql sql, Target target, Ledger ledger, String name, long currentRun) {
+  /**
+   * Takes back what any run but the current one has left unfinished.
+   *
+   * @param unended the run that the control record last saw writing. In another database it may
+   *     have finished here, and been reset before the control record learnt of it.
+   */
+  static void abandon(Sql sql, Target target, Ledger ledger, String name, long currentRun, long unended) {
     Entry entry = ledger.claim(sql, name);
     Entry.Load load = entry.load;
-    if (load == null || load.run == currentRun) {
+    long run = load != null ? load.run : entry.appended == unended ? unended : 0;
+    if (run == 0 || run == currentRun) {
       return;
     }
-    if (load.appends
-        && load.sequence > 0
-        && new Layout(sql, target.qualified(name), Map.of()).bookkeeping().contains(Names.PASS)) {
-      sql.execute(
-          "delete from " + target.qualified(name) + " where " + Names.PASS + " >= ?", load.run);
+    if ((load == null || (load.appends && load.sequence > 0)) && new Layout(sql, target.qualified(name), Map.of()).bookkeeping().contains(Names.PASS)) {
+      sql.execute("delete from " + target.qualified(name) + " where " + Names.PASS + " >= ?", run);
     }
+    entry.appended = 0;
     dropStaging(sql, target, name);
     entry.load = null;
     ledger.save(sql, name, entry);
@@ -172,6 +176,7 @@ final class Table {
   /** Ends the run here. What is published, or appended, stays. */
   void close(Sql sql) {
     dropStaging(sql, target, name);
+    entry.appended = load.appends ? load.run : 0;
     entry.load = null;
     release();
   }

@@ -1,0 +1,94 @@
+package dev.dogear.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import dev.dogear.testing.Bench;
+import dev.dogear.pipeline.Catalog;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Fenced;
+import java.io.IOException;
+import jakarta.inject.Inject;
+import java.util.List;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.jdbc.Sql;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import dev.dogear.pipeline.Threads;
+import dev.dogear.pipeline.TokenStore;
+import io.quarkus.test.junit.QuarkusTest;
+
+@QuarkusTest
+class LeaseTest {
+  @Inject Leases leases;
+  @Inject Catalog catalog;
+  @Inject TokenStore tokens;
+
+  private Bench t;
+  private Pipeline pipeline;
+
+  @BeforeEach
+  void open() {
+    t = new Bench();
+    t.serve(Bench.people(1, 3));
+    t.write("schedule: 1h\n" + Bench.ONE_PAGE);
+    pipeline = catalog.read().find(t.name).orElseThrow();
+  }
+
+  @AfterEach
+  void close() throws IOException {
+    t.close();
+  }
+
+  private Lease claim() {
+    return leases.claim(pipeline, record -> !record.held(), free -> free).orElseThrow().lease().orElseThrow();
+  }
+
+  private void expire(Lease lease) {
+    lease.close();
+    t.execute("update dogear.control set lease_until = now() - interval '1 s' where id = '<table>_v1'");
+  }
+
+  @Test
+  void aHeldRecordIsNotClaimedAgainUntilItIsReleased() {
+    Lease lease = claim();
+    assertThat(t.tick().branch()).isEqualTo(Branch.WAITING);
+    lease.release(progress -> {});
+    assertThat(t.tick().branch()).isEqualTo(Branch.EXTRACTING);
+  }
+
+  @Test
+  void anOwnerThatHasBeenSucceededCommitsNothing() {
+    t.execute("create table <table>_witness (n int)");
+    Lease old = claim();
+    expire(old);
+    t.run();
+    try (FencedCommit commit = old.begin()) {
+      new Sql(commit.connection()).execute("insert into " + t.name + "_witness values (1)");
+      assertThatThrownBy(commit::complete).isInstanceOf(Fenced.class);
+    }
+    assertThat(t.query("select * from <table>_witness")).isEmpty();
+  }
+
+  @Test
+  void anOwnerFrozenWithTheRowLockedDoesNotBlockItsSuccessor() {
+    Lease old = claim();
+    expire(old);
+    try (FencedCommit commit = old.begin()) {
+      new Sql(commit.connection()).execute("select from dogear.control where id = ? for update", pipeline.id());
+      assertThat(t.tick().control().step()).isEqualTo("FINISHED");
+      assertThatThrownBy(commit::complete).isInstanceOf(Failure.class);
+    }
+    t.expectRows(Bench.people(1, 3));
+  }
+
+  @Test
+  void changesToOneTokenTakeTurns() {
+    List<CompletableFuture<String>> updates =
+        Stream.generate(() -> CompletableFuture.supplyAsync(() -> tokens.update(t.name, old -> old.orElse("") + "x"), Executors.newSingleThreadExecutor(Threads.named("test")))).limit(5).toList();
+    assertThat(updates.stream().map(CompletableFuture::join)).containsExactlyInAnyOrder("x", "xx", "xxx", "xxxx", "xxxxx");
+  }
+}

@@ -1,0 +1,103 @@
+package dev.dogear.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import dev.dogear.testing.Bench;
+import dev.dogear.control.Branch;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import static dev.dogear.testing.Bench.BY_OFFSET;
+import static dev.dogear.testing.Bench.people;
+import io.quarkus.test.junit.QuarkusTest;
+import java.nio.file.attribute.FileTime;
+
+@QuarkusTest
+class EditTest {
+  private static final String OLD = "schedule: 1h\nlimit: 10\nsink: {mode: append}\n" + BY_OFFSET;
+  private static final String NEW = OLD.replace("query: {", "query: {list: new, ");
+
+  private Bench t;
+
+  @BeforeEach
+  void open() {
+    t = new Bench();
+    t.serve(request -> Bench.window(request.query().containsKey("list") ? people(101, 135) : people(1, 35), request));
+  }
+
+  @AfterEach
+  void close() throws IOException {
+    t.close();
+  }
+
+  @Test
+  void anEditOfWhatIsReadStartsOverAndOneOfPaceDoesNot() {
+    t.write(OLD);
+    t.tick();
+    t.write(OLD.replace("limit: 10", "limit: 5").replace("retries: 0", "retries: 2"));
+    assertThat(t.tick().control().start()).isEqualTo(15);
+    t.write(NEW);
+    assertThat(t.tick().control().start()).isEqualTo(10);
+    t.expectRows(people(101, 110));
+  }
+
+  @Test
+  void aReplicaWithTheOldFileLeavesTheNewFilesRunAlone() throws IOException {
+    FileTime deployed = Files.getLastModifiedTime(t.write(OLD));
+    t.tick();
+    t.write(NEW);
+    t.tick();
+    Files.setLastModifiedTime(t.write(OLD), deployed);
+    assertThat(t.tick().branch()).isEqualTo(Branch.WAITING);
+    t.write(NEW);
+    assertThat(t.tick().control().start()).isEqualTo(20);
+  }
+
+  @Test
+  void savingTheOldFileAgainGoesBackToIt() throws IOException {
+    t.write(OLD);
+    t.tick();
+    t.write(NEW);
+    t.tick();
+    Files.setLastModifiedTime(t.write(OLD), FileTime.from(Instant.now().plusSeconds(1)));
+    t.tick();
+    t.expectRows(people(1, 10));
+  }
+
+  @Test
+  void anEditThatWouldAppendFinishedRunsAgainTakesAForcedReset() {
+    t.write(OLD + "keepPosition: true");
+    t.run();
+    t.write(NEW + "keepPosition: true");
+    assertThat(t.failure()).contains("--force");
+    t.write(OLD + "keepPosition: true");
+    assertThat(t.run().control().start()).isEqualTo(35);
+    t.write(NEW + "keepPosition: true");
+    assertThatThrownBy(() -> t.operations.reset(t.name, false)).hasMessageContaining("--force");
+    t.operations.reset(t.name, true);
+    t.run();
+    assertThat(t.rows()).hasSize(70);
+  }
+
+  @Test
+  void aHigherVersionTakesTheTableOverAndFencesOffTheLower() {
+    t.write(OLD);
+    t.tick();
+    t.write(OLD + "version: 2");
+    t.run();
+    t.write(OLD);
+    assertThat(t.tick().lastError()).contains("version 2");
+    t.expectRows(people(1, 35));
+  }
+
+  @Test
+  void aNewScheduleSetsTheNextTimeAnew() {
+    t.write(BY_OFFSET);
+    assertThat(t.tick().branch()).isEqualTo(Branch.FINISHED);
+    t.write("schedule: 5m\n" + BY_OFFSET);
+    assertThat(t.tick().branch()).isEqualTo(Branch.EXTRACTING);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.dogear.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.dogear.testing.Bench;
+import dev.dogear.pipeline.Catalog;
+import java.util.concurrent.CompletableFuture;
+import java.io.IOException;
+import jakarta.inject.Inject;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jboss.logging.Logger;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.dogear.pipeline.Pipeline;
+import java.util.Random;
+import dev.dogear.control.Run;
+import org.junit.jupiter.api.Test;
+import dev.dogear.testing.TestPostgres;
+import io.quarkus.test.junit.QuarkusTest;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Drives random faults at every commit boundary, across sources, sinks and modes, and checks what
+ * was delivered against the source. {@code -Dfaults=10000 -Dseed=1} makes a long run.
+ */
+@QuarkusTest
+class SimulationTest {
+  private static final int FAULTS_PER_SCENARIO = 12;
+
+  private enum Fault {
+    KILL,
+    FREEZE,
+    LOST_CONNECTION,
+    RESET,
+    SOURCE_DOWN,
+    DEAD_TOKEN
+  }
+
+  @Inject Tick tick;
+  @Inject Catalog catalog;
+
+  private final Map<Fault, Integer> injected = new java.util.EnumMap<>(Fault.class);
+  private final AtomicInteger left = new AtomicInteger();
+  private TestPostgres.Database elsewhere;
+
+  @Test
+  void whateverGoesWrongEveryRecordArrivesOnce(@TempDir Path folder) throws IOException {
+    elsewhere = TestPostgres.freshDatabase();
+    Random seeds = new Random(Long.getLong("seed", 1));
+    int scenarios = 0;
+    for (; total() < Integer.getInteger("faults", 300); scenarios++) {
+      try (Bench t = new Bench()) {
+        play(t, new Random(seeds.nextLong()), folder);
+      }
+    }
+    Logger.getLogger(SimulationTest.class).warnf("%d faults in %d scenarios: %s", total(), scenarios, injected);
+  }
+
+  private void play(Bench t, Random random, Path folder) throws IOException {
+    Random sourceRandom = new Random(random.nextLong());
+    left.set(FAULTS_PER_SCENARIO);
+    Scenario scenario = new Scenario(t, random, elsewhere, folder, () -> sourceTrouble(sourceRandom));
+    Pipeline plain = catalog.read().find(t.name).orElseThrow(() -> new AssertionError(catalog.read().broken()));
+    Pipeline faulty = Faults.around(plain, boundary -> {
+      if (random.nextInt(12) == 0) {
+        strike(t, plain, random);
+      }
+    });
+    for (int ticks = 0; !finished(t); ticks++) {
+      assertThat(ticks).as(() -> t.operations.status(t.name).toString()).isLessThan(300);
+      tickAfterTheLease(t, faulty);
+    }
+    scenario.check();
+  }
+
+  private void strike(Bench t, Pipeline plain, Random random) {
+    Fault fault = List.of(Fault.KILL, Fault.KILL, Fault.FREEZE, Fault.FREEZE, Fault.LOST_CONNECTION, Fault.RESET).get(random.nextInt(6));
+    int successors = 1 + random.nextInt(4);
+    if (!allow(fault)) {
+      return;
+    }
+    switch (fault) {
+      case KILL -> throw new Faults.Killed();
+      case FREEZE -> meanwhile(() -> IntStream.range(0, successors).filter(unused -> !finished(t)).forEach(unused -> tickAfterTheLease(t, plain)));
+      case RESET -> meanwhile(() -> t.operations.reset(t.name, true));
+      default -> t.execute("select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory'");
+    }
+  }
+
+  private int sourceTrouble(Random random) {
+    Fault fault = random.nextBoolean() ? Fault.SOURCE_DOWN : Fault.DEAD_TOKEN;
+    return random.nextInt(15) == 0 && allow(fault) ? (fault == Fault.SOURCE_DOWN ? 503 : 410) : 0;
+  }
+
+  private void tickAfterTheLease(Bench t, Pipeline pipeline) {
+    t.execute("update dogear.control set lease_until = lease_until - interval '1 day', next_execution_timestamp = null where id = '<table>_v1' and (lease_until is not null or step = 'ERROR') and step <> 'FINISHED'");
+    t.execute("update dogear.control set lease_until = lease_until - interval '1 day' where id = '<table>_v1'");
+    try {
+      tick.take(pipeline, Urge.TICK);
+    } catch (Faults.Killed killed) {
+      // The next tick finds whatever is left.
+    }
+  }
+
+  private static boolean finished(Bench t) {
+    return t.operations.runs(t.name, Long.MAX_VALUE, 1).stream().anyMatch(run -> run.outcome() == Run.Outcome.FINISHED);
+  }
+
+  /** On another thread, as this one is frozen, perhaps inside a transaction. */
+  private static void meanwhile(Runnable work) {
+    CompletableFuture.runAsync(work, task -> new Thread(task).start()).join();
+  }
+
+  private synchronized boolean allow(Fault fault) {
+    boolean allowed = left.getAndDecrement() > 0;
+    injected.merge(fault, allowed ? 1 : 0, Integer::sum);
+    return allowed;
+  }
+
+  private synchronized int total() {
+    return injected.values().stream().mapToInt(Integer::intValue).sum();
+  }
+}
