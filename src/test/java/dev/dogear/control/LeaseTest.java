@@ -2,24 +2,25 @@ package dev.dogear.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import dev.dogear.testing.Bench;
+
 import dev.dogear.pipeline.Catalog;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Fenced;
-import java.io.IOException;
-import jakarta.inject.Inject;
-import java.util.List;
 import dev.dogear.pipeline.Pipeline;
-import dev.dogear.pipeline.jdbc.Sql;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import dev.dogear.pipeline.Threads;
 import dev.dogear.pipeline.TokenStore;
+import dev.dogear.pipeline.jdbc.Sql;
+import dev.dogear.testing.Bench;
 import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class LeaseTest {
@@ -44,12 +45,17 @@ class LeaseTest {
   }
 
   private Lease claim() {
-    return leases.claim(pipeline, record -> !record.held(), free -> free).orElseThrow().lease().orElseThrow();
+    return leases
+        .claim(pipeline, record -> !record.held(), free -> free)
+        .orElseThrow()
+        .lease()
+        .orElseThrow();
   }
 
   private void expire(Lease lease) {
     lease.close();
-    t.execute("update dogear.control set lease_until = now() - interval '1 s' where id = '<table>_v1'");
+    t.execute(
+        "update dogear.control set lease_until = now() - interval '1 s' where id = '<table>_v1'");
   }
 
   @Test
@@ -78,7 +84,8 @@ class LeaseTest {
     Lease old = claim();
     expire(old);
     try (FencedCommit commit = old.begin()) {
-      new Sql(commit.connection()).execute("select from dogear.control where id = ? for update", pipeline.id());
+      new Sql(commit.connection())
+          .execute("select from dogear.control where id = ? for update", pipeline.id());
       assertThat(t.tick().control().step()).isEqualTo("FINISHED");
       assertThatThrownBy(commit::complete).isInstanceOf(Failure.class);
     }
@@ -88,7 +95,14 @@ class LeaseTest {
   @Test
   void changesToOneTokenTakeTurns() {
     List<CompletableFuture<String>> updates =
-        Stream.generate(() -> CompletableFuture.supplyAsync(() -> tokens.update(t.name, old -> old.orElse("") + "x"), Executors.newSingleThreadExecutor(Threads.named("test")))).limit(5).toList();
-    assertThat(updates.stream().map(CompletableFuture::join)).containsExactlyInAnyOrder("x", "xx", "xxx", "xxxx", "xxxxx");
+        Stream.generate(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> tokens.update(t.name, old -> old.orElse("") + "x"),
+                        Executors.newSingleThreadExecutor(Threads.named("test"))))
+            .limit(5)
+            .toList();
+    assertThat(updates.stream().map(CompletableFuture::join))
+        .containsExactlyInAnyOrder("x", "xx", "xxx", "xxxx", "xxxxx");
   }
 }

@@ -1,14 +1,19 @@
 package dev.dogear.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
+
 class SecretsTest {
   private final Secrets secrets = new Secrets();
 
   @Test
   void aSecretIsHiddenHoweverItIsSpelled() {
     secrets.add("source.query.key", "can ary+/&\"1");
-    assertThat(secrets.mask("can ary+/&\"1 can%20ary%2B%2F%26%221 can+ary%2B%2F%26%221 can ary+\\/&\\\"1")).isEqualTo("*** *** *** ***");
+    assertThat(
+            secrets.mask(
+                "can ary+/&\"1 can%20ary%2B%2F%26%221 can+ary%2B%2F%26%221 can ary+\\/&\\\"1"))
+        .isEqualTo("*** *** *** ***");
   }
 
   @Test

@@ -1,19 +1,20 @@
 package dev.dogear.run;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import dev.dogear.testing.Bench;
-import dev.dogear.control.Branch;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import org.junit.jupiter.api.Test;
 import static dev.dogear.testing.Bench.BY_OFFSET;
 import static dev.dogear.testing.Bench.people;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dogear.control.Branch;
+import dev.dogear.testing.Bench;
 import io.quarkus.test.junit.QuarkusTest;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class EditTest {
@@ -25,7 +26,10 @@ class EditTest {
   @BeforeEach
   void open() {
     t = new Bench();
-    t.serve(request -> Bench.window(request.query().containsKey("list") ? people(101, 135) : people(1, 35), request));
+    t.serve(
+        request ->
+            Bench.window(
+                request.query().containsKey("list") ? people(101, 135) : people(1, 35), request));
   }
 
   @AfterEach

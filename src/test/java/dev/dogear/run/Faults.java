@@ -1,9 +1,10 @@
 package dev.dogear.run;
 
-import java.util.function.Consumer;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.Sink;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+
 /** Wraps a pipeline's sink so that something can happen at every boundary of every commit. */
 final class Faults {
   private Faults() {}
@@ -12,21 +13,44 @@ final class Faults {
   static final class Killed extends Error {}
 
   static Pipeline around(Pipeline pipeline, Consumer<String> boundary) {
-    Sink sink = proxy(Sink.class, pipeline.sink(), name -> {}, result -> result instanceof Sink.Output output ? proxy(Sink.Output.class, output, boundary, same -> same) : result);
-    return new Pipeline(pipeline.outline(), pipeline.schedule(), pipeline.limit(), pipeline.stepsPerTick(), pipeline.shape(), pipeline.maxRejected(), pipeline.source(), sink, pipeline.notifier(), pipeline.origin());
+    Sink sink =
+        proxy(
+            Sink.class,
+            pipeline.sink(),
+            name -> {},
+            result ->
+                result instanceof Sink.Output output
+                    ? proxy(Sink.Output.class, output, boundary, same -> same)
+                    : result);
+    return new Pipeline(
+        pipeline.outline(),
+        pipeline.schedule(),
+        pipeline.limit(),
+        pipeline.stepsPerTick(),
+        pipeline.shape(),
+        pipeline.maxRejected(),
+        pipeline.source(),
+        sink,
+        pipeline.notifier(),
+        pipeline.origin());
   }
 
-  private static <T> T proxy(Class<T> type, T real, Consumer<String> boundary, UnaryOperator<Object> wrap) {
-    return type.cast(java.lang.reflect.Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> {
-      Consumer<String> at = method.getName().equals("close") ? name -> {} : boundary;
-      at.accept("before " + method.getName());
-      try {
-        Object result = wrap.apply(method.invoke(real, arguments));
-        at.accept("after " + method.getName());
-        return result;
-      } catch (java.lang.reflect.InvocationTargetException thrown) {
-        throw thrown.getCause();
-      }
-    }));
+  private static <T> T proxy(
+      Class<T> type, T real, Consumer<String> boundary, UnaryOperator<Object> wrap) {
+    return type.cast(
+        java.lang.reflect.Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (self, method, arguments) -> {
+              Consumer<String> at = method.getName().equals("close") ? name -> {} : boundary;
+              at.accept("before " + method.getName());
+              try {
+                Object result = wrap.apply(method.invoke(real, arguments));
+                at.accept("after " + method.getName());
+                return result;
+              } catch (java.lang.reflect.InvocationTargetException thrown) {
+                throw thrown.getCause();
+              }
+            }));
   }
 }

@@ -1,31 +1,35 @@
 package dev.dogear.run;
 
+import static dev.dogear.testing.Bench.people;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import dev.dogear.testing.Bench;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.io.IOException;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.dogear.testing.LoopbackApi;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dogear.control.Run;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import static dev.dogear.testing.Bench.people;
+import dev.dogear.testing.Bench;
+import dev.dogear.testing.LoopbackApi;
 import dev.dogear.testing.LoopbackApi.Reply;
 import io.quarkus.test.junit.QuarkusTest;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class ForEachTest {
-  private static final String SOURCE = "schedule: 1h\nlimit: 4\nadd: {team: '{{each.id}}'}\n" + Bench.BY_OFFSET.replace("<url>", "<url>/{{each.id}}");
+  private static final String SOURCE =
+      "schedule: 1h\nlimit: 4\nadd: {team: '{{each.id}}'}\n"
+          + Bench.BY_OFFSET.replace("<url>", "<url>/{{each.id}}");
   private static final String BOTH = "forEach: {values: [{id: a}, {id: b}]}\n";
 
-  private final Map<String, List<JsonNode>> teams = new ConcurrentHashMap<>(Map.of("a", people(1, 10), "b", people(1, 6)));
+  private final Map<String, List<JsonNode>> teams =
+      new ConcurrentHashMap<>(Map.of("a", people(1, 10), "b", people(1, 6)));
   private final Set<String> locked = ConcurrentHashMap.newKeySet();
   private Bench t;
   private LoopbackApi api;
@@ -33,10 +37,14 @@ class ForEachTest {
   @BeforeEach
   void open() {
     t = new Bench();
-    api = t.serve(request -> {
-      String team = request.path().substring(1);
-      return locked.contains(team) && request.number("skip", 0) > 0 ? Reply.of(403, "locked out") : Bench.window(teams.getOrDefault(team, people(1, 1)), request);
-    });
+    api =
+        t.serve(
+            request -> {
+              String team = request.path().substring(1);
+              return locked.contains(team) && request.number("skip", 0) > 0
+                  ? Reply.of(403, "locked out")
+                  : Bench.window(teams.getOrDefault(team, people(1, 1)), request);
+            });
   }
 
   @AfterEach
@@ -46,7 +54,9 @@ class ForEachTest {
 
   private static List<JsonNode> rows(Map<String, List<JsonNode>> teams) {
     List<JsonNode> rows = new ArrayList<>();
-    teams.forEach((team, people) -> people.forEach(person -> rows.add(person.<ObjectNode>deepCopy().put("team", team))));
+    teams.forEach(
+        (team, people) ->
+            people.forEach(person -> rows.add(person.<ObjectNode>deepCopy().put("team", team))));
     return rows;
   }
 
@@ -64,7 +74,8 @@ class ForEachTest {
     int asked = api.requests().size();
     t.run();
     t.expectRows(rows(teams));
-    assertThat(api.requests().subList(asked, api.requests().size())).allMatch(request -> request.path().equals("/a"));
+    assertThat(api.requests().subList(asked, api.requests().size()))
+        .allMatch(request -> request.path().equals("/a"));
   }
 
   @Test
@@ -77,7 +88,9 @@ class ForEachTest {
     t.clock.advance(Duration.ofHours(2));
     t.run();
     t.expectRows(rows(teams));
-    assertThat(t.operations.runs(t.name, Long.MAX_VALUE, 9)).extracting(Run::outcome).containsExactly(Run.Outcome.FINISHED, Run.Outcome.ABANDONED);
+    assertThat(t.operations.runs(t.name, Long.MAX_VALUE, 9))
+        .extracting(Run::outcome)
+        .containsExactly(Run.Outcome.FINISHED, Run.Outcome.ABANDONED);
   }
 
   @Test
@@ -116,10 +129,15 @@ class ForEachTest {
   @Test
   void moreParentRowsThanAreHeldAtOnceAreAllReadSideBySide() {
     t.write(t.name + "_teams", Bench.ONE_PAGE.replace("<url>", t.serve(people(1, 1300)).url()));
-    t.write("forEach: {pipeline: " + t.name + "_teams}\nadd: {team: '{{each.id}}'}\n" + Bench.ONE_PAGE.replace("<url>'", "<url>/{{each.id}}', concurrency: 4"));
+    t.write(
+        "forEach: {pipeline: "
+            + t.name
+            + "_teams}\nadd: {team: '{{each.id}}'}\n"
+            + Bench.ONE_PAGE.replace("<url>'", "<url>/{{each.id}}', concurrency: 4"));
     assertThat(t.failure()).contains("must finish a run first");
     t.operations.run(t.name + "_teams", progress -> {});
     assertThat(t.run().run()).extracting(Run::items, Run::itemsDone).containsExactly(1300L, 1300L);
-    assertThat(t.query("select count(*), count(distinct team) from <table>")).containsExactly("1300|1300");
+    assertThat(t.query("select count(*), count(distinct team) from <table>"))
+        .containsExactly("1300|1300");
   }
 }

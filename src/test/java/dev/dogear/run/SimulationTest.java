@@ -1,23 +1,24 @@
 package dev.dogear.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.dogear.testing.Bench;
-import dev.dogear.pipeline.Catalog;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import jakarta.inject.Inject;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jboss.logging.Logger;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.dogear.pipeline.Pipeline;
-import java.util.Random;
+
 import dev.dogear.control.Run;
-import org.junit.jupiter.api.Test;
+import dev.dogear.pipeline.Catalog;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.testing.Bench;
 import dev.dogear.testing.TestPostgres;
 import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.jboss.logging.Logger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -54,19 +55,25 @@ class SimulationTest {
         play(t, new Random(seeds.nextLong()), folder);
       }
     }
-    Logger.getLogger(SimulationTest.class).warnf("%d faults in %d scenarios: %s", total(), scenarios, injected);
+    Logger.getLogger(SimulationTest.class)
+        .warnf("%d faults in %d scenarios: %s", total(), scenarios, injected);
   }
 
   private void play(Bench t, Random random, Path folder) throws IOException {
     Random sourceRandom = new Random(random.nextLong());
     left.set(FAULTS_PER_SCENARIO);
-    Scenario scenario = new Scenario(t, random, elsewhere, folder, () -> sourceTrouble(sourceRandom));
-    Pipeline plain = catalog.read().find(t.name).orElseThrow(() -> new AssertionError(catalog.read().broken()));
-    Pipeline faulty = Faults.around(plain, boundary -> {
-      if (random.nextInt(12) == 0) {
-        strike(t, plain, random);
-      }
-    });
+    Scenario scenario =
+        new Scenario(t, random, elsewhere, folder, () -> sourceTrouble(sourceRandom));
+    Pipeline plain =
+        catalog.read().find(t.name).orElseThrow(() -> new AssertionError(catalog.read().broken()));
+    Pipeline faulty =
+        Faults.around(
+            plain,
+            boundary -> {
+              if (random.nextInt(12) == 0) {
+                strike(t, plain, random);
+              }
+            });
     for (int ticks = 0; !finished(t); ticks++) {
       assertThat(ticks).as(() -> t.operations.status(t.name).toString()).isLessThan(300);
       tickAfterTheLease(t, faulty);
@@ -75,16 +82,30 @@ class SimulationTest {
   }
 
   private void strike(Bench t, Pipeline plain, Random random) {
-    Fault fault = List.of(Fault.KILL, Fault.KILL, Fault.FREEZE, Fault.FREEZE, Fault.LOST_CONNECTION, Fault.RESET).get(random.nextInt(6));
+    Fault fault =
+        List.of(
+                Fault.KILL,
+                Fault.KILL,
+                Fault.FREEZE,
+                Fault.FREEZE,
+                Fault.LOST_CONNECTION,
+                Fault.RESET)
+            .get(random.nextInt(6));
     int successors = 1 + random.nextInt(4);
     if (!allow(fault)) {
       return;
     }
     switch (fault) {
       case KILL -> throw new Faults.Killed();
-      case FREEZE -> meanwhile(() -> IntStream.range(0, successors).filter(unused -> !finished(t)).forEach(unused -> tickAfterTheLease(t, plain)));
+      case FREEZE ->
+          meanwhile(
+              () ->
+                  IntStream.range(0, successors)
+                      .filter(unused -> !finished(t))
+                      .forEach(unused -> tickAfterTheLease(t, plain)));
       case RESET -> meanwhile(() -> t.operations.reset(t.name, true));
-      default -> t.execute("select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory'");
+      default ->
+          t.execute("select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory'");
     }
   }
 
@@ -94,8 +115,10 @@ class SimulationTest {
   }
 
   private void tickAfterTheLease(Bench t, Pipeline pipeline) {
-    t.execute("update dogear.control set lease_until = lease_until - interval '1 day', next_execution_timestamp = null where id = '<table>_v1' and (lease_until is not null or step = 'ERROR') and step <> 'FINISHED'");
-    t.execute("update dogear.control set lease_until = lease_until - interval '1 day' where id = '<table>_v1'");
+    t.execute(
+        "update dogear.control set lease_until = lease_until - interval '1 day', next_execution_timestamp = null where id = '<table>_v1' and (lease_until is not null or step = 'ERROR') and step <> 'FINISHED'");
+    t.execute(
+        "update dogear.control set lease_until = lease_until - interval '1 day' where id = '<table>_v1'");
     try {
       tick.take(pipeline, Urge.TICK);
     } catch (Faults.Killed killed) {
@@ -104,7 +127,8 @@ class SimulationTest {
   }
 
   private static boolean finished(Bench t) {
-    return t.operations.runs(t.name, Long.MAX_VALUE, 1).stream().anyMatch(run -> run.outcome() == Run.Outcome.FINISHED);
+    return t.operations.runs(t.name, Long.MAX_VALUE, 1).stream()
+        .anyMatch(run -> run.outcome() == Run.Outcome.FINISHED);
   }
 
   /** On another thread, as this one is frozen, perhaps inside a transaction. */

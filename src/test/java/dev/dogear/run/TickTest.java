@@ -1,29 +1,30 @@
 package dev.dogear.run;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.BeforeEach;
-import dev.dogear.testing.Bench;
-import dev.dogear.control.Branch;
-import java.util.Collections;
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.dogear.testing.LoopbackApi;
-import dev.dogear.control.Patch;
-import java.util.Random;
-import dev.dogear.control.Run;
-import dev.dogear.control.Status;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static dev.dogear.testing.Bench.BY_OFFSET;
 import static dev.dogear.testing.Bench.people;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.control.Branch;
+import dev.dogear.control.Patch;
+import dev.dogear.control.Run;
+import dev.dogear.control.Status;
+import dev.dogear.testing.Bench;
+import dev.dogear.testing.LoopbackApi;
 import dev.dogear.testing.LoopbackApi.Reply;
 import io.quarkus.test.junit.QuarkusTest;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class TickTest {
@@ -54,7 +55,9 @@ class TickTest {
     t.clock.advance(Duration.ofDays(5));
     assertThat(t.tick().control().nextExecutionTimestamp()).isEqualTo("2030-05-07T01:00:00Z");
     assertThat(t.tick().branch()).isEqualTo(Branch.FINISHED);
-    assertThat(t.operations.runs(t.name, Long.MAX_VALUE, 10)).extracting(Run::records).containsExactly(3L);
+    assertThat(t.operations.runs(t.name, Long.MAX_VALUE, 10))
+        .extracting(Run::records)
+        .containsExactly(3L);
   }
 
   @Test
@@ -77,7 +80,9 @@ class TickTest {
   void eachTickTakesOneStep() {
     LoopbackApi api = t.serve(people(1, 25));
     t.write(HOURLY + "sink: {mode: append}");
-    assertThat(t.tick().control()).extracting("step", "start", "end").containsExactly("EXTRACTING_DATA", 10L, 20L);
+    assertThat(t.tick().control())
+        .extracting("step", "start", "end")
+        .containsExactly("EXTRACTING_DATA", 10L, 20L);
     assertThat(api.requests()).hasSize(1);
     t.expectRows(people(1, 10));
     t.tick();
@@ -95,8 +100,14 @@ class TickTest {
     for (int minutes : List.of(5, 10, 20, 40, 60, 60)) {
       Status failed = t.tick();
       int asked = api.requests().size();
-      assertThat(Duration.between(t.clock.instant(), failed.control().nextExecutionTimestamp()).plusSeconds(30).toMinutes()).isEqualTo(minutes);
-      assertThat(t.tick()).extracting(Status::branch, Status::lastError).containsExactly(Branch.ERROR, failed.lastError());
+      assertThat(
+              Duration.between(t.clock.instant(), failed.control().nextExecutionTimestamp())
+                  .plusSeconds(30)
+                  .toMinutes())
+          .isEqualTo(minutes);
+      assertThat(t.tick())
+          .extracting(Status::branch, Status::lastError)
+          .containsExactly(Branch.ERROR, failed.lastError());
       assertThat(api.requests()).hasSize(asked);
       t.clock.advance(Duration.ofMinutes(minutes));
     }
@@ -106,9 +117,15 @@ class TickTest {
   @Test
   void aLongWaitParksThePipelineUntilItIsOver() {
     AtomicBoolean busy = new AtomicBoolean(true);
-    t.serve(request -> busy.getAndSet(false) ? Reply.of(429, "").header("Retry-After", "7200") : Bench.window(people(1, 3), request));
+    t.serve(
+        request ->
+            busy.getAndSet(false)
+                ? Reply.of(429, "").header("Retry-After", "7200")
+                : Bench.window(people(1, 3), request));
     t.write(HOURLY);
-    assertThat(t.tick()).extracting(Status::branch, Status::lastError).containsExactly(Branch.WAITING, null);
+    assertThat(t.tick())
+        .extracting(Status::branch, Status::lastError)
+        .containsExactly(Branch.WAITING, null);
     assertThat(t.tick().branch()).isEqualTo(Branch.WAITING);
     t.clock.advance(Duration.ofHours(3));
     assertThat(t.tick().control().step()).isEqualTo("FINISHED");
@@ -136,7 +153,8 @@ class TickTest {
     t.tick();
     t.execute("update dogear.control set start = 90 where id = '<table>_v1'");
     t.tick();
-    t.expectRows(Stream.of(people(1, 10), people(51, 52), people(91, 92)).flatMap(List::stream).toList());
+    t.expectRows(
+        Stream.of(people(1, 10), people(51, 52), people(91, 92)).flatMap(List::stream).toList());
   }
 
   @Test
@@ -149,17 +167,20 @@ class TickTest {
     assertThat(t.rows()).hasSize(35);
     t.operations.reset(t.name, false);
     t.expectRows(people(1, 25));
-    assertThat(t.operations.runs(t.name, Long.MAX_VALUE, 10)).extracting(Run::outcome).containsExactly(Run.Outcome.ABANDONED, Run.Outcome.FINISHED);
+    assertThat(t.operations.runs(t.name, Long.MAX_VALUE, 10))
+        .extracting(Run::outcome)
+        .containsExactly(Run.Outcome.ABANDONED, Run.Outcome.FINISHED);
   }
 
   @Test
   void aRunThatIsResetUnderneathSaysSoAndStartsNoOther() {
-    t.serve(request -> {
-      if (request.number("skip", 0) == 10) {
-        t.operations.reset(t.name, false);
-      }
-      return Bench.window(people(1, 25), request);
-    });
+    t.serve(
+        request -> {
+          if (request.number("skip", 0) == 10) {
+            t.operations.reset(t.name, false);
+          }
+          return Bench.window(people(1, 25), request);
+        });
     t.write(HOURLY);
     assertThatThrownBy(t::attempt).hasMessageContaining("reset before it finished");
     t.expectRows(List.of());
@@ -177,20 +198,31 @@ class TickTest {
 
   @Test
   void aSlowPipelineDelaysNoOther() {
-    t.serve(request -> {
-      org.awaitility.Awaitility.await().until(() -> t.database.rows(t.name + "z").size() == 3);
-      return Bench.window(people(1, 2), request);
-    });
+    t.serve(
+        request -> {
+          org.awaitility.Awaitility.await().until(() -> t.database.rows(t.name + "z").size() == 3);
+          return Bench.window(people(1, 2), request);
+        });
     t.write(HOURLY);
     t.write(t.name + "z", HOURLY.replace("<url>", t.serve(people(1, 3)).url()));
-    assertThat(t.operations.tickAll()).filteredOn(status -> status.name().startsWith(t.name)).extracting(status -> status.control().step()).containsExactly("FINISHED", "FINISHED");
+    assertThat(t.operations.tickAll())
+        .filteredOn(status -> status.name().startsWith(t.name))
+        .extracting(status -> status.control().step())
+        .containsExactly("FINISHED", "FINISHED");
   }
 
   @Test
   void aTokenThatKeepsDyingFailsAfterThreeRestartsAndLeavesNothingTwice() {
     AtomicBoolean dying = new AtomicBoolean(true);
-    LoopbackApi api = t.serve(request -> dying.get() && request.number("skip", 0) > 0 ? Reply.of(410, "gone") : Bench.window(people(1, 15), request));
-    t.write(HOURLY.replace("retries: 0", "responses: [{status: 410, then: restart}]") + "sink: {mode: append}");
+    LoopbackApi api =
+        t.serve(
+            request ->
+                dying.get() && request.number("skip", 0) > 0
+                    ? Reply.of(410, "gone")
+                    : Bench.window(people(1, 15), request));
+    t.write(
+        HOURLY.replace("retries: 0", "responses: [{status: 410, then: restart}]")
+            + "sink: {mode: append}");
     assertThat(t.failure()).contains("3 restarts", "gone");
     assertThat(api.requests()).hasSize(8);
     dying.set(false);
@@ -201,11 +233,12 @@ class TickTest {
   @Test
   void anUnstableOrderIsReadOnceMoreAndThenFails() {
     Random random = new Random(7);
-    t.serve(request -> {
-      List<JsonNode> shuffled = people(1, 40);
-      Collections.shuffle(shuffled, random);
-      return Bench.window(shuffled, request);
-    });
+    t.serve(
+        request -> {
+          List<JsonNode> shuffled = people(1, 40);
+          Collections.shuffle(shuffled, random);
+          return Bench.window(shuffled, request);
+        });
     t.write(HOURLY + "key: id");
     assertThat(t.failure()).contains("order is not stable");
     t.expectRows(List.of());
@@ -217,8 +250,10 @@ class TickTest {
     t.write(Bench.ONE_PAGE + "key: id\nmaxRejected: 1");
     t.run();
     t.run();
-    t.execute("update dogear.runs set finished_at = now() - interval '31 days' where id = (select min(id) from dogear.runs where pipeline = '<table>')");
-    t.execute("update dogear.rejects set at = now() - interval '31 days' where id = (select min(id) from dogear.rejects where pipeline = '<table>')");
+    t.execute(
+        "update dogear.runs set finished_at = now() - interval '31 days' where id = (select min(id) from dogear.runs where pipeline = '<table>')");
+    t.execute(
+        "update dogear.rejects set at = now() - interval '31 days' where id = (select min(id) from dogear.rejects where pipeline = '<table>')");
     t.operations.tickAll();
     assertThat(t.operations.runs(t.name, Long.MAX_VALUE, 10)).hasSize(1);
     assertThat(t.operations.rejects(t.name, Long.MAX_VALUE, 10)).hasSize(1);

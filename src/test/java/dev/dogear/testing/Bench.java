@@ -1,24 +1,25 @@
 package dev.dogear.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.dogear.pipeline.data.Json;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Set;
 import dev.dogear.control.Status;
-import java.util.stream.Stream;
-import java.util.UUID;
-import java.io.UncheckedIOException;
+import dev.dogear.pipeline.data.Json;
 import dev.dogear.run.Operations;
 import dev.dogear.testing.LoopbackApi.Received;
 import dev.dogear.testing.LoopbackApi.Reply;
 import io.quarkus.arc.Arc;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One test's own pipeline in the running application, with its files, servers and table. */
 public final class Bench implements AutoCloseable {
@@ -27,7 +28,8 @@ public final class Bench implements AutoCloseable {
       "source: {type: http, url: '<url>', query: {skip: '{{start}}', take: '{{limit}}'}, pagination: {type: offset}, retries: 0}\n";
 
   /** A source at {@code <url>} with one page. */
-  public static final String ONE_PAGE = "source: {type: http, url: '<url>', pagination: {type: none}, retries: 0}\n";
+  public static final String ONE_PAGE =
+      "source: {type: http, url: '<url>', pagination: {type: none}, retries: 0}\n";
 
   public final String name = "p" + UUID.randomUUID().toString().substring(0, 8);
   public final TestPostgres.Database database = DogearTestResource.controlDatabase();
@@ -52,7 +54,11 @@ public final class Bench implements AutoCloseable {
 
   /** The part of the records that {@code skip} and {@code take} ask for. */
   public static Reply window(List<JsonNode> records, Received request) {
-    return Reply.json(records.stream().skip(request.number("skip", 0)).limit(request.number("take", Integer.MAX_VALUE)).toList());
+    return Reply.json(
+        records.stream()
+            .skip(request.number("skip", 0))
+            .limit(request.number("take", Integer.MAX_VALUE))
+            .toList());
   }
 
   /** Starts a server. The first one is {@code <url>} in files. */
@@ -73,7 +79,10 @@ public final class Bench implements AutoCloseable {
     Path file = DogearTestResource.pipelines().resolve(pipeline + ".yaml");
     files.add(file);
     try {
-      Path fresh = Files.writeString(file.resolveSibling("." + pipeline), yaml.replace("<url>", servers.isEmpty() ? "" : servers.get(0).url()));
+      Path fresh =
+          Files.writeString(
+              file.resolveSibling("." + pipeline),
+              yaml.replace("<url>", servers.isEmpty() ? "" : servers.get(0).url()));
       return Files.move(fresh, file, java.nio.file.StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException fault) {
       throw new UncheckedIOException(fault);

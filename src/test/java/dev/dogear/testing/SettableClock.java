@@ -1,11 +1,12 @@
 package dev.dogear.testing;
 
+import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import jakarta.inject.Singleton;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+
 /** The application's clock in tests: the real time, moved by however much a test has set. */
 @Singleton
 public class SettableClock extends Clock {

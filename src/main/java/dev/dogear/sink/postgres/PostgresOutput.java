@@ -55,7 +55,16 @@ final class PostgresOutput implements Sink.Output {
         () -> {
           Sql sql = sql(commit);
           for (String name : ledger.tables(sql)) {
-            on(name, () -> Table.abandon(sql, target, ledger, name, commit.run(), commit.notes().path(NOTE).path("run").asLong()));
+            on(
+                name,
+                () ->
+                    Table.abandon(
+                        sql,
+                        target,
+                        ledger,
+                        name,
+                        commit.run(),
+                        commit.notes().path(NOTE).path("run").asLong()));
           }
         });
     String own = target.table();

@@ -90,14 +90,16 @@ final class Table {
    * @param unended the run that the control record last saw writing. In another database it may
    *     have finished here, and been reset before the control record learnt of it.
    */
-  static void abandon(Sql sql, Target target, Ledger ledger, String name, long currentRun, long unended) {
+  static void abandon(
+      Sql sql, Target target, Ledger ledger, String name, long currentRun, long unended) {
     Entry entry = ledger.claim(sql, name);
     Entry.Load load = entry.load;
     long run = load != null ? load.run : entry.appended == unended ? unended : 0;
     if (run == 0 || run == currentRun) {
       return;
     }
-    if ((load == null || (load.appends && load.sequence > 0)) && new Layout(sql, target.qualified(name), Map.of()).bookkeeping().contains(Names.PASS)) {
+    if ((load == null || (load.appends && load.sequence > 0))
+        && new Layout(sql, target.qualified(name), Map.of()).bookkeeping().contains(Names.PASS)) {
       sql.execute("delete from " + target.qualified(name) + " where " + Names.PASS + " >= ?", run);
     }
     entry.appended = 0;

@@ -1,35 +1,39 @@
 package dev.dogear.sink.postgres;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import dev.dogear.testing.Bench;
-import java.math.BigDecimal;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import java.util.concurrent.CopyOnWriteArrayList;
-import com.fasterxml.jackson.databind.node.DecimalNode;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.dogear.pipeline.data.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.dogear.testing.LoopbackApi;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import com.fasterxml.jackson.databind.node.TextNode;
 import static dev.dogear.testing.Bench.BY_OFFSET;
 import static dev.dogear.testing.Bench.ONE_PAGE;
 import static dev.dogear.testing.Bench.json;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.testing.Bench;
+import dev.dogear.testing.LoopbackApi;
 import io.quarkus.test.junit.QuarkusTest;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @QuarkusTest
 class ColumnsTest {
-  private static final List<String> PIECES = List.of("a", " ", "\\", "\\N", "\t", "\n", "\r", "\"", "'", "?", "%s", "é", "李", "🙂", "\\u0000", "\\.", "{", "\u0001");
+  private static final List<String> PIECES =
+      List.of(
+          "a", " ", "\\", "\\N", "\t", "\n", "\r", "\"", "'", "?", "%s", "é", "李", "🙂", "\\u0000",
+          "\\.", "{", "\u0001");
 
   private final List<JsonNode> records = new CopyOnWriteArrayList<>();
   private Bench t;
@@ -46,14 +50,22 @@ class ColumnsTest {
   }
 
   private List<String> types() {
-    return t.query("select attname, format_type(atttypid, atttypmod) from pg_attribute where attrelid = '<table>'::regclass and attnum > 0 and not attisdropped and attname not like '\\_dogear%' order by attnum");
+    return t.query(
+        "select attname, format_type(atttypid, atttypmod) from pg_attribute where attrelid = '<table>'::regclass and attnum > 0 and not attisdropped and attname not like '\\_dogear%' order by attnum");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "key: id", "sink: {mode: append}", "key: id\nsink: {mode: merge, partial: true}"})
+  @ValueSource(
+      strings = {
+        "",
+        "key: id",
+        "sink: {mode: append}",
+        "key: id\nsink: {mode: merge, partial: true}"
+      })
   void anyRecordComesBackAsItWasServed(String settings) {
     Random random = new Random(3);
-    List<String> names = Stream.generate(() -> text(random) + random.nextInt(1000)).distinct().limit(12).toList();
+    List<String> names =
+        Stream.generate(() -> text(random) + random.nextInt(1000)).distinct().limit(12).toList();
     t.write("limit: 40\n" + BY_OFFSET + settings);
     for (int id = 0; id < 200; id++) {
       ObjectNode record = Json.object().put("id", id);
@@ -71,7 +83,8 @@ class ColumnsTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "sink: {mode: append}"})
   void mixedValuesWidenAndANullDecidesNothing(String settings) {
-    records.addAll(json("{'n':null,'t':1,'j':'x','b':true}", "{'n':1.50,'t':'x','j':[1],'b':true}"));
+    records.addAll(
+        json("{'n':null,'t':1,'j':'x','b':true}", "{'n':1.50,'t':'x','j':[1],'b':true}"));
     t.write("limit: 1\n" + BY_OFFSET + settings);
     t.run();
     assertThat(types()).containsExactlyInAnyOrder("n|numeric", "t|text", "j|jsonb", "b|boolean");
@@ -94,13 +107,21 @@ class ColumnsTest {
   @Test
   void namesThatPostgresqlCannotTakeNeverMerge() {
     ObjectNode record = Json.object();
-    List<String> names = List.of("", "ctid", "_dogear_digest", "é".repeat(40) + "a", "é".repeat(40) + "b", Names.of("ctid"));
+    List<String> names =
+        List.of(
+            "",
+            "ctid",
+            "_dogear_digest",
+            "é".repeat(40) + "a",
+            "é".repeat(40) + "b",
+            Names.of("ctid"));
     names.forEach(name -> record.put(name, names.indexOf(name)));
     records.add(record);
     t.write(ONE_PAGE + "key: ctid");
     t.run();
     t.run();
-    assertThat(t.rows().get(0).valueStream().map(JsonNode::asInt)).containsExactlyInAnyOrder(0, 1, 2, 3, 4, 5);
+    assertThat(t.rows().get(0).valueStream().map(JsonNode::asInt))
+        .containsExactlyInAnyOrder(0, 1, 2, 3, 4, 5);
     assertThat(Names.of("ctid")).matches("ctid~[0-9a-f]{16}");
   }
 
@@ -119,12 +140,22 @@ class ColumnsTest {
 
   @Test
   void valuesThatATypeRefusesAreSetAsideWithTheReason() {
-    records.addAll(json("{'id':1,'day':'2030-01-02','code':'abc','tags':['a,b',null]}", "{'id':2,'day':'soon'}", "{'id':3,'code':'long'}", "{'id':4,'day':''}", "{'id':5,'n':1e999999}", "{'day':'2030-01-01'}"));
-    t.write(ONE_PAGE + "key: id\nmaxRejected: 4\ntypes: {day: date, code: varchar(3), tags: 'text[]', never: int}");
+    records.addAll(
+        json(
+            "{'id':1,'day':'2030-01-02','code':'abc','tags':['a,b',null]}",
+            "{'id':2,'day':'soon'}",
+            "{'id':3,'code':'long'}",
+            "{'id':4,'day':''}",
+            "{'id':5,'n':1e999999}",
+            "{'day':'2030-01-01'}"));
+    t.write(
+        ONE_PAGE
+            + "key: id\nmaxRejected: 4\ntypes: {day: date, code: varchar(3), tags: 'text[]', never: int}");
     assertThat(t.run().summary()).endsWith("6 records, 4 rejected");
     t.expectRows(List.of(records.get(0), Json.object().put("id", 4)));
     assertThat(types()).contains("never|integer");
-    assertThat(t.operations.rejects(t.name, Long.MAX_VALUE, 9)).extracting(reject -> reject.record().path("id").asInt() + " " + reject.reason())
+    assertThat(t.operations.rejects(t.name, Long.MAX_VALUE, 9))
+        .extracting(reject -> reject.record().path("id").asInt() + " " + reject.reason())
         .satisfiesExactlyInAnyOrder(
             reason -> assertThat(reason).startsWith("2 ").contains("'day'", "soon"),
             reason -> assertThat(reason).startsWith("3 ").contains("too long"),
@@ -155,7 +186,14 @@ class ColumnsTest {
 
   @Test
   void nulsAndLoneSurrogatesAreReplacedAndCounted() {
-    t.write(ONE_PAGE.replace("<url>", t.serve(request -> LoopbackApi.Reply.of("[{\"a\":\"x\\u0000\\ud800\",\"b\":[\"\\udc00\\ud83d\\ude42\"]}, 7]")).url()));
+    t.write(
+        ONE_PAGE.replace(
+            "<url>",
+            t.serve(
+                    request ->
+                        LoopbackApi.Reply.of(
+                            "[{\"a\":\"x\\u0000\\ud800\",\"b\":[\"\\udc00\\ud83d\\ude42\"]}, 7]"))
+                .url()));
     assertThat(t.run().run().repaired()).isEqualTo(3);
     t.expectRows(json("{'a':'x\uFFFD\uFFFD','b':['\uFFFD🙂']}", "{'value':7}"));
   }
@@ -163,15 +201,22 @@ class ColumnsTest {
   @Test
   void fieldsCanBePickedAndAdded() {
     records.addAll(json("{'meta':{'uid':'u1'},'sizes':[3,4],'noise':1}"));
-    t.write(ONE_PAGE + "key: uid\ncolumns: {uid: $.meta.uid, last: '$.sizes[-1]', all: '$.sizes[*]'}\nadd: {from: 'shop {{limit}}', type: 'header:Content-Type'}");
+    t.write(
+        ONE_PAGE
+            + "key: uid\ncolumns: {uid: $.meta.uid, last: '$.sizes[-1]', all: '$.sizes[*]'}\nadd: {from: 'shop {{limit}}', type: 'header:Content-Type'}");
     t.run();
-    t.expectRows(json("{'uid':'u1','last':4,'all':[3,4],'from':'shop 500','type':'application/json'}"));
+    t.expectRows(
+        json("{'uid':'u1','last':4,'all':[3,4],'from':'shop 500','type':'application/json'}"));
   }
 
   private static JsonNode value(Random random, int kind, int depth) {
     return switch (depth > 3 ? kind % 3 : kind) {
       case 0 -> TextNode.valueOf(text(random));
-      case 1 -> DecimalNode.valueOf(new BigDecimal(new java.math.BigInteger(1 + random.nextInt(120), random), random.nextInt(5)).negate());
+      case 1 ->
+          DecimalNode.valueOf(
+              new BigDecimal(
+                      new java.math.BigInteger(1 + random.nextInt(120), random), random.nextInt(5))
+                  .negate());
       case 2 -> BooleanNode.valueOf(random.nextBoolean());
       case 3 -> Json.object().set(text(random), value(random, random.nextInt(5), depth + 1));
       default -> Json.array().add(value(random, random.nextInt(5), depth + 1)).addNull();
@@ -179,6 +224,9 @@ class ColumnsTest {
   }
 
   private static String text(Random random) {
-    return random.ints(random.nextInt(5), 0, PIECES.size()).mapToObj(PIECES::get).collect(joining());
+    return random
+        .ints(random.nextInt(5), 0, PIECES.size())
+        .mapToObj(PIECES::get)
+        .collect(joining());
   }
 }

@@ -1,29 +1,30 @@
 package dev.dogear.sink.postgres;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import dev.dogear.testing.Bench;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Iterator;
-import dev.dogear.pipeline.data.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.dogear.testing.LoopbackApi;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static dev.dogear.testing.Bench.BY_OFFSET;
 import static dev.dogear.testing.Bench.ONE_PAGE;
 import static dev.dogear.testing.Bench.json;
 import static dev.dogear.testing.Bench.people;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.testing.Bench;
+import dev.dogear.testing.LoopbackApi;
 import io.quarkus.test.junit.QuarkusTest;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -60,7 +61,8 @@ class ModesTest {
   void replaceRewritesOnlyWhatChangedAndKeepsViewsAndIndexes(String key) {
     t.write("schedule: 1s\nlimit: 10\n" + BY_OFFSET + key);
     load(people(1, 25));
-    t.execute("create view <table>_ids as select id from <table>; create index <table>_names on <table> (name)");
+    t.execute(
+        "create view <table>_ids as select id from <table>; create index <table>_names on <table> (name)");
     List<String> untouched = t.query("select xmin, ctid from <table> where id = 20");
     serve(people(11, 40));
     t.clock.advance(Duration.ofMinutes(1));
@@ -69,8 +71,17 @@ class ModesTest {
     t.run();
     t.expectRows(people(11, 40));
     assertThat(t.query("select xmin, ctid from <table> where id = 20")).isEqualTo(untouched);
-    assertThat(t.query("select count(*), to_regclass('<table>_names') is not null from <table>_ids")).containsExactly("30|t");
-    assertThat(t.query("select tablename from pg_tables where tablename in ('" + Names.beside(t.name, "stage") + "', '" + Names.beside(t.name, "same") + "')")).isEmpty();
+    assertThat(
+            t.query("select count(*), to_regclass('<table>_names') is not null from <table>_ids"))
+        .containsExactly("30|t");
+    assertThat(
+            t.query(
+                "select tablename from pg_tables where tablename in ('"
+                    + Names.beside(t.name, "stage")
+                    + "', '"
+                    + Names.beside(t.name, "same")
+                    + "')"))
+        .isEmpty();
   }
 
   @ParameterizedTest
@@ -91,7 +102,13 @@ class ModesTest {
     t.write(ONE_PAGE + settings);
     for (int run = 0; run < 25; run++) {
       List<JsonNode> listing =
-          Stream.<JsonNode>generate(() -> Json.object().put("id", random.nextInt(6)).put(random.nextBoolean() ? "a" : "b", random.nextInt(2))).limit(1 + random.nextInt(12)).toList();
+          Stream.<JsonNode>generate(
+                  () ->
+                      Json.object()
+                          .put("id", random.nextInt(6))
+                          .put(random.nextBoolean() ? "a" : "b", random.nextInt(2)))
+              .limit(1 + random.nextInt(12))
+              .toList();
       load(listing);
       if (!settings.equals(MERGE)) {
         byKey.clear();
@@ -115,7 +132,8 @@ class ModesTest {
           record.putObject("gone");
           byKey.remove(id);
         } else {
-          record.put("f" + random.nextInt(3), random.nextInt(4) == 0 ? null : "v" + random.nextInt(9));
+          record.put(
+              "f" + random.nextInt(3), random.nextInt(4) == 0 ? null : "v" + random.nextInt(9));
           byKey.computeIfAbsent(id, unused -> Json.object()).setAll(record);
         }
         listing.add(record);
@@ -149,12 +167,14 @@ class ModesTest {
 
   @Test
   void someoneElsesRowsAreMergedIntoButNeverReplaced() {
-    t.execute("create table <table> (id int primary key, name text, note text default 'mine'); insert into <table> values (77, 'precious')");
+    t.execute(
+        "create table <table> (id int primary key, name text, note text default 'mine'); insert into <table> values (77, 'precious')");
     t.write(ONE_PAGE + MERGE);
     load(json("{'id':1,'name':'a'}"));
     t.write(ONE_PAGE);
     assertThat(t.failure()).contains(t.name, "did not put there");
-    t.expectRows(json("{'id':1,'name':'a','note':'mine'}", "{'id':77,'name':'precious','note':'mine'}"));
+    t.expectRows(
+        json("{'id':1,'name':'a','note':'mine'}", "{'id':77,'name':'precious','note':'mine'}"));
   }
 
   @Test
@@ -162,7 +182,8 @@ class ModesTest {
     t.write(ONE_PAGE);
     load(people(1, 3));
     t.write(t.name + "b", ONE_PAGE + "sink: {table: " + t.name + "}");
-    assertThat(t.operations.run(t.name + "b", progress -> {}).lastError()).contains("belongs to the pipeline '" + t.name + "'");
+    assertThat(t.operations.run(t.name + "b", progress -> {}).lastError())
+        .contains("belongs to the pipeline '" + t.name + "'");
   }
 
   @Test
@@ -195,13 +216,23 @@ class ModesTest {
   void aFunctionsSoftDeleteMarksEarlierRowsOnly() {
     String schema = "'state':{},'schema':{'<t>':{'primary_key':['id']}}";
     Iterator<String> answers =
-        Stream.of("{%s,'insert':{'<t>':[{'id':1},{'id':2}]}}", "{%s,'insert':{'<t>':[{'id':3}]},'hasMore':true}", "{%s,'softDelete':['<t>'],'insert':{'<t>':[{'id':2}]}}", "{%s,'insert':{'<t>':[{'id':1}]}}")
-            .map(answer -> answer.replace("%s", schema).replace("<t>", t.name).replace('\'', '"')).iterator();
-    t.write("source: {type: function, url: '" + t.serve(request -> LoopbackApi.Reply.of(answers.next())).url() + "'}");
+        Stream.of(
+                "{%s,'insert':{'<t>':[{'id':1},{'id':2}]}}",
+                "{%s,'insert':{'<t>':[{'id':3}]},'hasMore':true}",
+                "{%s,'softDelete':['<t>'],'insert':{'<t>':[{'id':2}]}}",
+                "{%s,'insert':{'<t>':[{'id':1}]}}")
+            .map(answer -> answer.replace("%s", schema).replace("<t>", t.name).replace('\'', '"'))
+            .iterator();
+    t.write(
+        "source: {type: function, url: '"
+            + t.serve(request -> LoopbackApi.Reply.of(answers.next())).url()
+            + "'}");
     t.run();
     t.run();
-    assertThat(t.query("select id, _dogear_deleted from <table> order by id")).containsExactly("1|t", "2|f", "3|t");
+    assertThat(t.query("select id, _dogear_deleted from <table> order by id"))
+        .containsExactly("1|t", "2|f", "3|t");
     t.run();
-    assertThat(t.query("select id, _dogear_deleted from <table> order by id")).containsExactly("1|f", "2|f", "3|t");
+    assertThat(t.query("select id, _dogear_deleted from <table> order by id"))
+        .containsExactly("1|f", "2|f", "3|t");
   }
 }
