@@ -53,6 +53,28 @@ record Column(String type, Origin origin) {
     return origin == Origin.DECLARED || origin == Origin.CARRIED;
   }
 
+  static Column ofBookkeeping(String name) {
+    String type =
+        switch (name) {
+          case Names.EDITED, Names.REMOVE -> "boolean";
+          case Names.DELETED -> "boolean not null default false";
+          case Names.HAS -> JSONB;
+          default -> "bigint";
+        };
+    return new Column(type, Origin.DECLARED);
+  }
+
+  /** The kind of cell that this type is inferred from; null for every other type. */
+  @Nullable Kind kind() {
+    return switch (type) {
+      case "boolean" -> Kind.BOOLEAN;
+      case "numeric" -> Kind.NUMBER;
+      case TEXT -> Kind.TEXT;
+      case JSONB -> Kind.JSON;
+      default -> null;
+    };
+  }
+
   boolean holdsJson() {
     return type.equalsIgnoreCase(JSONB) || type.equalsIgnoreCase("json");
   }

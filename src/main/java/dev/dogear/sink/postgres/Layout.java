@@ -24,6 +24,7 @@ final class Layout {
   private final String relation;
   private final Map<String, Column> columns;
   private final Set<String> bookkeeping = new HashSet<>();
+  private final Set<String> spelledOtherwise = new HashSet<>();
   private boolean exists;
 
   /** Reads the table's columns from the catalog. Those that {@code known} explains are Dogear's. */
@@ -42,6 +43,9 @@ final class Layout {
                 boolean explained =
                     column != null && (column.isGiven() || column.type().equals(type));
                 columns.put(name, explained ? column : new Column(type, Column.Origin.FOREIGN));
+                if (explained && column != null && !column.type().equals(type)) {
+                  spelledOtherwise.add(name);
+                }
               }
             });
   }
@@ -61,6 +65,11 @@ final class Layout {
 
   Set<String> bookkeeping() {
     return bookkeeping;
+  }
+
+  /** Whether the catalog has the column's type as it is known here, and nobody has altered it. */
+  boolean isAsKnown(String column) {
+    return !spelledOtherwise.contains(column);
   }
 
   /** Whether {@link #fit} would change anything. */
@@ -108,7 +117,9 @@ final class Layout {
             columns.put(name, column);
           }
         });
-    own.stream().filter(bookkeeping::add).forEach(name -> added.add(name + " " + typeOf(name)));
+    own.stream()
+        .filter(bookkeeping::add)
+        .forEach(name -> added.add(name + " " + Column.ofBookkeeping(name).type()));
     if (!exists) {
       sql.execute("create table " + relation + " (" + String.join(", ", added) + ")");
       exists = true;
@@ -131,14 +142,5 @@ final class Layout {
     return to.holdsJson()
         ? "to_jsonb(" + Sql.quote(name) + ")"
         : Sql.quote(name) + "::text::" + to.type();
-  }
-
-  private static String typeOf(String bookkeepingColumn) {
-    return switch (bookkeepingColumn) {
-      case Names.EDITED, Names.REMOVE -> "boolean";
-      case Names.DELETED -> "boolean not null default false";
-      case Names.HAS -> Column.JSONB;
-      default -> "bigint";
-    };
   }
 }

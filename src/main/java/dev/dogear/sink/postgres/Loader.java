@@ -1,14 +1,18 @@
 package dev.dogear.sink.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dogear.pipeline.Commit;
+import dev.dogear.pipeline.data.Kind;
 import dev.dogear.pipeline.jdbc.Sql;
 import dev.dogear.pipeline.jdbc.SqlFailure;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -39,38 +43,52 @@ final class Loader {
     return weight >= WORTH_A_COPY;
   }
 
-  void flush(Sql sql, Commit commit, Map<String, Column> table) {
+  void flush(Sql sql, Commit commit, Layout table) {
     if (pending.isEmpty()) {
       return;
     }
+    Map<String, Set<Kind>> kinds = new HashMap<>();
+    pending.forEach(rows -> rows.addKinds(kinds));
     // Columns that no record has are left out, so that they get their defaults.
-    Map<String, Column> columns = new LinkedHashMap<>(table);
-    columns
-        .keySet()
-        .retainAll(pending.stream().flatMap(Rows::columnNames).collect(Collectors.toSet()));
-    if (sql.attempt(() -> copy(sql, columns), Refusals::isAboutValues).isPresent()) {
+    Map<String, Column> columns = new LinkedHashMap<>(table.columns());
+    columns.keySet().retainAll(kinds.keySet());
+    boolean binary =
+        columns.entrySet().stream()
+            .allMatch(
+                column ->
+                    table.isAsKnown(column.getKey())
+                        && BinaryWire.takes(
+                            column.getValue(), requireNonNull(kinds.get(column.getKey()))));
+    if (sql.attempt(() -> copy(sql, columns, binary), Refusals::isAboutValues).isPresent()) {
       columns.forEach((name, column) -> Refusals.setAside(sql, commit, pending, name, column));
-      copy(sql, columns);
+      copy(sql, columns, false);
     }
     pending.clear();
     weight = 0;
   }
 
-  private void copy(Sql sql, Map<String, Column> columns) {
+  private void copy(Sql sql, Map<String, Column> columns, boolean binary) {
     String names =
         Names.list(Stream.concat(columns.keySet().stream(), bookkeeping.stream()).toList());
+    CopyBuffer buffer = new CopyBuffer();
+    Wire wire =
+        binary
+            ? new BinaryWire(
+                buffer,
+                Stream.concat(
+                        columns.values().stream(), bookkeeping.stream().map(Column::ofBookkeeping))
+                    .toList())
+            : new TextWire(buffer);
     try {
       CopyIn copy =
           sql.connection()
               .unwrap(PGConnection.class)
               .getCopyAPI()
-              .copyIn("copy " + relation + " (" + names + ") from stdin");
+              .copyIn("copy " + relation + " (" + names + ") from stdin" + wire.options());
       try {
-        CopyText text = new CopyText(copy, columns, bookkeeping);
-        for (Rows rows : pending) {
-          text.write(rows);
-        }
-        text.flush();
+        buffer.sendTo(copy);
+        pending.forEach(new RowWriter(wire, columns, bookkeeping)::write);
+        wire.end();
         copy.endCopy();
       } finally {
         if (copy.isActive()) {

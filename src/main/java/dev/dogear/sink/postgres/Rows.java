@@ -38,6 +38,7 @@ final class Rows {
   private final Key key;
   private final boolean[] inKey;
   private final BitSet leftOut = new BitSet();
+  private final List<Set<Kind>> seen;
   private final long salt;
   private long @Nullable [] digests;
 
@@ -66,6 +67,7 @@ final class Rows {
             records);
     this.inKey = new boolean[columns.size()];
     IntStream.range(0, inKey.length).forEach(field -> inKey[field] = key.includes(field));
+    this.seen = kinds();
     // With other types or another key the same record makes another row.
     this.salt =
         Hashes.of(
@@ -87,16 +89,6 @@ final class Rows {
 
   /** The columns that these records need, seeing what each is now. */
   Map<String, Column> columns(Function<String, @Nullable Column> current) {
-    List<Set<Kind>> seen =
-        Stream.<Set<Kind>>generate(() -> EnumSet.noneOf(Kind.class)).limit(columns.size()).toList();
-    for (int record = 0; record < records.size(); record++) {
-      boolean removes = batch.removes(record);
-      for (int cell = records.firstCell(record); cell < records.firstCell(record + 1); cell++) {
-        if (!removes || inKey[records.field(cell)]) {
-          seen.get(records.field(cell)).add(records.kind(cell));
-        }
-      }
-    }
     Map<String, Column> wanted = new LinkedHashMap<>();
     for (int field = 0; field < seen.size(); field++) {
       String name = records.fields().get(field);
@@ -114,6 +106,15 @@ final class Rows {
       declared(declared).forEach(wanted::putIfAbsent);
     }
     return wanted;
+  }
+
+  /** Adds the kinds of cell that each column gets. */
+  void addKinds(Map<String, Set<Kind>> byColumn) {
+    for (int field = 0; field < columns.size(); field++) {
+      byColumn
+          .computeIfAbsent(columns.get(field), unused -> EnumSet.noneOf(Kind.class))
+          .addAll(seen.get(field));
+    }
   }
 
   /** Sets aside the records that no row could be found or indexed for. */
@@ -185,5 +186,20 @@ final class Rows {
       Arrays.setAll(digests, each -> records.digest(each) + salt);
     }
     return digests[record];
+  }
+
+  /** What each field holds. Of a removal, only the key counts. */
+  private List<Set<Kind>> kinds() {
+    List<Set<Kind>> kinds =
+        Stream.<Set<Kind>>generate(() -> EnumSet.noneOf(Kind.class)).limit(columns.size()).toList();
+    for (int record = 0; record < records.size(); record++) {
+      boolean removes = batch.removes(record);
+      for (int cell = records.firstCell(record); cell < records.firstCell(record + 1); cell++) {
+        if (!removes || inKey[records.field(cell)]) {
+          kinds.get(records.field(cell)).add(records.kind(cell));
+        }
+      }
+    }
+    return kinds;
   }
 }

@@ -135,7 +135,7 @@ final class Table {
         rows.columns(
             column -> receiving.columns().getOrDefault(column, published.columns().get(column)));
     if (receiving.lacks(wanted, bookkeeping())) {
-      loader.flush(sql, commit, receiving.columns());
+      loader.flush(sql, commit, receiving);
       fit(sql, wanted);
     }
     load.sequence += batch.records().size();
@@ -143,7 +143,7 @@ final class Table {
     rows.rejectUnfit(commit);
     unchanged.leaveOut(sql, rows, published, entry.key);
     if (loader.add(rows)) {
-      loader.flush(sql, commit, receiving.columns());
+      loader.flush(sql, commit, receiving);
     }
   }
 
@@ -198,7 +198,7 @@ final class Table {
   }
 
   private void flush(Sql sql, Commit commit) {
-    loader.flush(sql, commit, receiving.columns());
+    loader.flush(sql, commit, receiving);
     unchanged.flush(sql);
   }
 

@@ -17,6 +17,7 @@ import dev.dogear.testing.LoopbackApi;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -89,6 +90,38 @@ class ColumnsTest {
     t.run();
     assertThat(types()).containsExactlyInAnyOrder("n|numeric", "t|text", "j|jsonb", "b|boolean");
     t.expectRows(json("{'t':'1','j':'x','b':true}", "{'n':1.50,'t':'x','j':[1],'b':true}"));
+  }
+
+  @Test
+  void anyNumberArrivesAsPostgresqlItselfReadsIt() {
+    Random random = new Random(9);
+    List<String> numbers =
+        new ArrayList<>(
+            List.of("0", "-0", "0.000", "10000", "100000000.00010", "1e131071", "1e-16383", "0e9"));
+    for (int count = 0; count < 3000; count++) {
+      String fraction =
+          random
+              .ints(random.nextInt(12), -9, 10)
+              .mapToObj(digit -> "" + Math.max(digit, 0))
+              .collect(joining());
+      numbers.add(
+          (random.nextBoolean() ? "-" : "")
+              + random.nextInt(1000) * (long) Math.pow(10, random.nextInt(9)) * random.nextInt(2)
+              + (fraction.isEmpty() ? "" : "." + fraction)
+              + List.of("", "", "e-", "E+", "e").get(count % 5)
+              + (count % 5 < 2 ? "" : random.nextInt(30)));
+    }
+    String body =
+        numbers.stream()
+            .map(number -> "{\"n\":%1$s,\"typed\":\"%1$s\"}".formatted(number))
+            .collect(joining(",", "[", "]"));
+    t.write(ONE_PAGE.replace("<url>", t.serve(request -> LoopbackApi.Reply.of(body)).url()));
+    assertThat(t.run().run().rejected()).isZero();
+    assertThat(
+            t.query(
+                "select typed from <table> where n::text is distinct from typed::numeric::text"))
+        .isEmpty();
+    assertThat(t.query("select count(*) from <table>")).containsExactly("3008");
   }
 
   @Test
