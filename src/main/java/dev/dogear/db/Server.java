@@ -79,6 +79,8 @@ final class Server {
         "--builtin-locale=C.UTF-8",
         "--set=listen_addresses=" + LOOPBACK,
         "--set=unix_socket_directories=",
+        // The default starts with the user's schema, where Dogear's own tables would hide a sink's.
+        "--set=search_path=public",
         "--set=log_checkpoints=off");
     Files.move(unfinished, data);
     Disk.sync(home);

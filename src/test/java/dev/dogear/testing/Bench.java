@@ -108,7 +108,7 @@ public final class Bench implements AutoCloseable {
   /** The message of a run that must fail. */
   public String failure() {
     Status status = attempt();
-    assertThat(status.control().step()).isEqualTo("ERROR");
+    assertThat(status.control().step()).as(status.toString()).isEqualTo("ERROR");
     return status.lastError();
   }
 

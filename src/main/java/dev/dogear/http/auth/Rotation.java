@@ -61,7 +61,8 @@ final class Rotation implements Auth {
    */
   private static String shielded(Supplier<String> renewal) {
     CompletableFuture<String> result =
-        CompletableFuture.supplyAsync(renewal, task -> Threads.named("dogear-renewal").newThread(task).start());
+        CompletableFuture.supplyAsync(
+            renewal, task -> Threads.named("dogear-renewal").newThread(task).start());
     try {
       return result.get();
     } catch (ExecutionException failed) {

@@ -52,6 +52,9 @@ public record Sql(Connection connection) {
       prepared.executeBatch();
     } catch (SQLException refusal) {
       throw new SqlFailure(Objects.requireNonNullElse(refusal.getNextException(), refusal));
+    } catch (AssertionError closed) {
+      // How the driver reports a connection that ends in the middle of a batch.
+      throw new SqlFailure(new SQLException("the connection was lost", "08006", closed));
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes staged rows the table's, in one transaction: readers see the old rows or the new, and
@@ -37,10 +38,11 @@ final class Publication {
     this.scope = scope;
   }
 
-  void apply(Layout stage, Layout published, Unchanged unchanged, String editTrigger) {
+  /** {@code unchanged} is null where no record was left out. */
+  void apply(Layout stage, Layout published, @Nullable Unchanged unchanged, String editTrigger) {
     sql.execute(
         "set local work_mem = '64MB'; set local maintenance_work_mem = '256MB'; set local jit = off");
-    if (load.comparedWith != 0 && load.comparedWith != Relations.storage(sql, table)) {
+    if (unchanged != null && load.comparedWith != Relations.storage(sql, table)) {
       throw new StartOver(
           "the table "
               + target.shown(name)
@@ -51,7 +53,7 @@ final class Publication {
     boolean hadDigests = published.bookkeeping().contains(Names.DIGEST);
     if (!published.exists() && scope.complete() && !load.removes && !target.partial()) {
       adopt(stage, key, difference);
-    } else if (target.mode() == Mode.MERGE || mayReplace(stage, published)) {
+    } else if (target.mode() == Mode.MERGE || unchanged != null || mayReplace(stage, published)) {
       change(stage, published, unchanged, key, difference);
     } else {
       return;
@@ -93,11 +95,7 @@ final class Publication {
   }
 
   private boolean mayReplace(Layout stage, Layout published) {
-    if (load.comparedWith != 0
-        && load.sequence > 0
-        && sql.exists("select from " + Unchanged.relation(target, name))) {
-      return true;
-    }
+
     if (target.allowEmpty()
         || !published.exists()
         || sql.exists("select from " + stage.relation() + " s where " + scope.staged("s"))
@@ -118,7 +116,7 @@ final class Publication {
   private void change(
       Layout stage,
       Layout published,
-      Unchanged unchanged,
+      @Nullable Unchanged unchanged,
       List<String> key,
       Difference difference) {
     boolean replaces = target.mode() == Mode.REPLACE;
@@ -130,7 +128,7 @@ final class Publication {
     if (replaces
         && published.exists()
         && scope.complete()
-        && load.comparedWith == 0
+        && unchanged == null
         && (rekeyed || published.wouldNarrow(stage.columns()))) {
       // No old row can stay, and some might not fit the new key or types.
       sql.execute("delete from " + table);
@@ -180,8 +178,13 @@ final class Publication {
   }
 
   private void applyByKey(
-      Difference difference, Unchanged unchanged, List<String> given, Map<String, String> absent) {
-    unchanged.rows().ifPresent(difference::dropOutdated);
+      Difference difference,
+      @Nullable Unchanged unchanged,
+      List<String> given,
+      Map<String, String> absent) {
+    if (unchanged != null) {
+      difference.dropOutdated(unchanged.rows());
+    }
     if (load.removes) {
       difference.remove();
     }
@@ -191,7 +194,7 @@ final class Publication {
     }
     difference.keepLatest();
     if (target.mode() == Mode.REPLACE) {
-      difference.deleteOthers(load.comparedWith == 0 ? null : unchanged.digests());
+      difference.deleteOthers(unchanged == null ? null : unchanged.digests());
     }
     difference.upsert(given, absent);
   }

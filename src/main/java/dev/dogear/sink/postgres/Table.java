@@ -168,7 +168,7 @@ final class Table {
     }
     if (!load.appends) {
       new Publication(sql, target, name, entry, new Scope(unfinished, complete))
-          .apply(receiving, published, unchanged, ledger.editTrigger());
+          .apply(receiving, published, unchanged.any(sql) ? unchanged : null, ledger.editTrigger());
     }
     if (complete) {
       close(sql);

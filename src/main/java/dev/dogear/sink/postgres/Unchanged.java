@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -53,14 +52,16 @@ final class Unchanged {
     return target.qualified(Names.beside(table, "same"));
   }
 
-  /** The records that were left out, as rows of (digest, sequence); nothing if there are none. */
-  Optional<String> rows() {
-    return load.comparedWith == 0
-        ? Optional.empty()
-        : Optional.of(
-            "(select unnest(digests) as digest, generate_series(first, first + cardinality(digests) - 1) as sequence from "
-                + relation
-                + ")");
+  /** Whether any record of the run has been left out. */
+  boolean any(Sql sql) {
+    return load.comparedWith != 0 && sql.exists("select from " + relation);
+  }
+
+  /** The records that were left out, as rows of (digest, sequence). */
+  String rows() {
+    return "(select unnest(digests) as digest, generate_series(first, first + cardinality(digests) - 1) as sequence from "
+        + relation
+        + ")";
   }
 
   /** Their digests alone, with a 0 for each record in between. */
@@ -86,7 +87,9 @@ final class Unchanged {
         rows.leaveOut(record);
       }
     }
-    notes.add(List.of(rows.pass().id(), rows.sequence(0), same));
+    if (Arrays.stream(same).anyMatch(digest -> digest != 0)) {
+      notes.add(List.of(rows.pass().id(), rows.sequence(0), same));
+    }
   }
 
   void flush(Sql sql) {
