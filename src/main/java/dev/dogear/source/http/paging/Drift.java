@@ -49,7 +49,7 @@ final class Drift {
   Spot resume(@Nullable Fetched inHand) {
     Fetched page = inHand;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      Spot found = probe().orElseGet(this::search);
+      Spot found = locate();
       Fetched around = found.response();
       boolean goesOnInside = found.index() < around.size();
       Ask inside = style.inside(around, found.index());
@@ -59,7 +59,7 @@ final class Drift {
       Ask onward = new Ask(inside.start(), inside.cursor(), place.limit());
       if (page == null || !page.ask().equals(onward)) {
         page = server.apply(onward);
-        if (Tally.differ(pagination.total(around), pagination.total(page))) {
+        if (mayHaveSlipped(around, page)) {
           // It changed yet again. Only a response that shows both sides of the place is safe now.
           Optional<Spot> shown =
               goesOnInside ? Optional.of(found) : look(new Landmarks(memory.trail()), page);
@@ -74,51 +74,58 @@ final class Drift {
     throw lost("the source moves faster than the place can be found");
   }
 
-  /** The place, if the last record read is still just before it. */
-  private Optional<Spot> probe() {
-    Fetched response;
+  /** Whether records may have passed between two neighbouring pages, by their totals. */
+  private boolean mayHaveSlipped(Fetched earlier, Fetched later) {
+    Long total = pagination.total(earlier);
+    boolean bothSayEnd = later.size() == 0 && total != null && total <= later.ask().start();
+    return !bothSayEnd && Tally.differ(total, pagination.total(later));
+  }
+
+  /** The same place if the last record read is still just before it; else where a search ends. */
+  private Spot locate() {
+    Fetched probe;
     try {
-      response = server.apply(style.behind(place, memory.trail().held(), 0));
+      probe = server.apply(style.behind(place, memory.trail().held(), 0));
     } catch (Refused refused) {
       if (refused.status() != 400 && refused.status() != 422) {
         throw refused;
       }
       // Some servers have a smallest page size. The search asks with the usual one.
-      return Optional.empty();
+      return search(server);
     }
-    long index = place.start() - response.ask().start();
+    long index = place.start() - probe.ask().start();
     boolean inPlace =
         index > 0
-            && index <= response.size()
-            && identities.apply(response.records()).get((int) index - 1)
-                == tail.get(tail.size() - 1);
-    return inPlace ? Optional.of(spot(response, (int) index, tail.size())) : Optional.empty();
+            && index <= probe.size()
+            && identities.apply(probe.records()).get((int) index - 1) == tail.get(tail.size() - 1);
+    return inPlace
+        ? spot(probe, (int) index, tail.size())
+        : search(ask -> ask.equals(probe.ask()) ? probe : server.apply(ask));
   }
 
   /** Looks around the place, then further back and further on by turns. */
-  private Spot search() {
+  private Spot search(Function<Ask, Fetched> pages) {
     Landmarks landmarks = new Landmarks(memory.trail());
-    int width = Math.max(1, Math.min(memory.trail().width(), place.limit()));
-    int stride = style instanceof PageStyle ? memory.trail().width() : width;
-    Ask middle = style.behind(place, memory.trail().held(), Math.max(1, width / 2));
+    int stride = memory.trail().width();
+    Ask middle = style.behind(place, memory.trail().held(), Math.max(1, stride / 2));
     Ask earlier = style.before(middle, stride);
     Ask later = middle;
-    for (int pages = 0; earlier != null || later != null; pages++) {
+    for (int distance = 0; earlier != null || later != null; distance++) {
       if (later != null) {
-        Fetched response = server.apply(later);
+        Fetched response = pages.apply(later);
         Optional<Spot> found = look(landmarks, response);
         if (found.isPresent()) {
           return found.get();
         }
-        boolean end = pages == NEARBY_PAGES || pagination.decide(response).last();
+        boolean end = distance == NEARBY_PAGES || pagination.decide(response).last();
         later = end ? null : style.after(later, response.size());
       }
       if (earlier != null) {
-        Optional<Spot> found = look(landmarks, server.apply(earlier));
+        Optional<Spot> found = look(landmarks, pages.apply(earlier));
         if (found.isPresent()) {
           return found.get();
         }
-        earlier = pages < NEARBY_PAGES || kept ? style.before(earlier, stride) : null;
+        earlier = distance < NEARBY_PAGES || kept ? style.before(earlier, stride) : null;
       }
     }
     throw lost("neither the last record read nor its neighbours are nearby");
@@ -136,7 +143,11 @@ final class Drift {
   private Spot spot(Fetched response, int index, int known) {
     Trail was = memory.trail();
     Trail trail = new Trail(was.limit(), was.width(), response.size(), tail.slice(0, known));
-    Hashes seen = memory.seen().plus(tail.slice(known, tail.size()));
+    Hashes ahead = memory.seen().hashes().plus(tail.slice(known, tail.size()));
+    Seen seen =
+        new Seen(
+            ahead,
+            response.ask().start() + index + ahead.size() + Math.max(tail.size(), was.width()));
     return new Spot(response, index, new Memory(memory.loops(), memory.tally(), trail, seen));
   }
 

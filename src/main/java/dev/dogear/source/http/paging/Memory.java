@@ -5,19 +5,15 @@ import dev.dogear.pipeline.Position;
 import dev.dogear.pipeline.data.Hashes;
 import dev.dogear.pipeline.data.Json;
 
-/**
- * What a position remembers besides the place. Its JSON is part of the stored format.
- *
- * @param seen identities of records that were delivered already and may still lie ahead
- */
-record Memory(Loops loops, Tally tally, Trail trail, Hashes seen) {
+/** What a position remembers besides the place. Its JSON is part of the stored format. */
+record Memory(Loops loops, Tally tally, Trail trail, Seen seen) {
 
   static Memory of(Position position, int limit) {
     JsonNode json = position.memory();
     if (json == null) {
       // Beside a cursor that an operator set, start need not be the count of anything.
       Tally tally = new Tally(null, position.cursor() == null, 0);
-      return new Memory(Loops.NONE, tally, new Trail(limit, 0, 0, Hashes.NONE), Hashes.NONE);
+      return new Memory(Loops.NONE, tally, new Trail(limit, 0, 0, Hashes.NONE), Seen.NONE);
     }
     return new Memory(
         new Loops(
@@ -34,11 +30,11 @@ record Memory(Loops loops, Tally tally, Trail trail, Hashes seen) {
             json.path("width").asInt(),
             json.path("held").asInt(),
             hashes(json, "tail")),
-        hashes(json, "seen"));
+        new Seen(hashes(json, "seen"), json.path("until").asLong()));
   }
 
   /** For the run after this one, which checks loops and totals afresh. */
-  static Memory kept(Trail trail, Hashes seen) {
+  static Memory kept(Trail trail, Seen seen) {
     return new Memory(Loops.NONE, new Tally(null, true, 0), trail, seen);
   }
 
@@ -55,7 +51,8 @@ record Memory(Loops loops, Tally tally, Trail trail, Hashes seen) {
         .put("width", trail.width())
         .put("held", trail.held())
         .put("tail", trail.tail().encode())
-        .put("seen", seen.encode());
+        .put("seen", seen.hashes().encode())
+        .put("until", seen.until());
   }
 
   private static Hashes hashes(JsonNode json, String name) {

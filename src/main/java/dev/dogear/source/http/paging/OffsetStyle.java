@@ -37,12 +37,15 @@ record OffsetStyle(boolean stopOnShortPage) implements Counting {
   public @Nullable Ask before(Ask page, int records) {
     return page.start() == 0
         ? null
-        : new Ask(Math.max(0, page.start() - records), null, page.limit());
+        : new Ask(Math.max(0, page.start() - Math.min(records, page.limit())), null, page.limit());
   }
 
   @Override
   public Ask behind(Ask next, int held, int margin) {
-    return new Ask(Math.max(0, next.start() - 1 - margin), null, margin == 0 ? 1 : next.limit());
+    return new Ask(
+        Math.max(0, next.start() - 1 - Math.min(margin, next.limit() / 2)),
+        null,
+        margin == 0 ? 1 : next.limit());
   }
 
   @Override

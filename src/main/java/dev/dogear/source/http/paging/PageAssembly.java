@@ -10,9 +10,7 @@ import dev.dogear.pipeline.data.Hashes;
 import dev.dogear.pipeline.data.Records;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jboss.logging.Logger;
 
@@ -65,7 +63,8 @@ final class PageAssembly {
     Ask ask = response.ask();
     Hashes keys = request.identity().of(records);
     Hashes identities = identities(records, keys);
-    Hashes seen = dropSeen(identities);
+    long start = ask.start() + records.size();
+    Seen seen = memory.seen().passOver(fresh, records, () -> identities).after(start);
     Loops loops = memory.loops();
     if (!fresh.isEmpty()) {
       loops = loops.afterRecords(fresh.stream().mapToLong(identities::get), ask);
@@ -83,7 +82,6 @@ final class PageAssembly {
                 .after(
                     records.size(),
                     identities.slice(Math.max(spot.index(), overlap), records.size()));
-    long start = ask.start() + records.size();
     Tally tally = tally(turn, start, overlap);
     Memory next = turn.last() ? Memory.kept(trail, seen) : new Memory(loops, tally, trail, seen);
     Hashes orderKeys =
@@ -99,7 +97,7 @@ final class PageAssembly {
 
   private Page followed(Turn turn) {
     Ask ask = response.ask();
-    Hashes seen = memory.seen().size() == 0 ? Hashes.NONE : dropSeen(identities());
+    Seen ahead = memory.seen().passOver(fresh, records, this::identities);
     Loops loops = memory.loops();
     if (!fresh.isEmpty()) {
       loops = loops.afterRecords(fresh.stream().mapToLong(records::digest), ask);
@@ -110,9 +108,11 @@ final class PageAssembly {
     Tally tally = tally(turn, start, 0);
     Position next =
         turn.last() && keepPosition
-            ? forNextRun(turn, start, seen)
+            ? forNextRun(turn, start, ahead.hashes())
             : new Position(
-                start, turn.cursor(), new Memory(loops, tally, memory.trail(), seen).json());
+                start,
+                turn.cursor(),
+                new Memory(loops, tally, memory.trail(), ahead.after(start)).json());
     return page(next, turn, tally, Hashes.NONE);
   }
 
@@ -131,30 +131,9 @@ final class PageAssembly {
       seen = new Hashes(IntStream.range(0, records.size()).mapToLong(records::digest).toArray());
     }
     return new Position(
-        start, token == null ? asked : token, Memory.kept(memory.trail(), seen).json());
-  }
-
-  /** Passes over records that were delivered before, each once. Returns those that may yet come. */
-  private Hashes dropSeen(Hashes identities) {
-    if (memory.seen().size() == 0 || fresh.isEmpty()) {
-      return memory.seen();
-    }
-    Map<Long, Integer> left = new HashMap<>();
-    memory.seen().stream().forEach(identity -> left.merge(identity, 1, Integer::sum));
-    int before = fresh.cardinality();
-    for (int record = spot.index(); record < records.size(); record++) {
-      if (take(left, identities.get(record)) || take(left, records.digest(record))) {
-        fresh.clear(record);
-      }
-    }
-    return fresh.cardinality() == before
-        ? Hashes.NONE
-        : new Hashes(memory.seen().stream().filter(identity -> take(left, identity)).toArray());
-  }
-
-  private static boolean take(Map<Long, Integer> counts, long identity) {
-    Integer left = counts.computeIfPresent(identity, (same, count) -> count - 1);
-    return left != null && left >= 0;
+        start,
+        token == null ? asked : token,
+        Memory.kept(memory.trail(), new Seen(seen, start + 1)).json());
   }
 
   private void checkFirst(Turn turn) {

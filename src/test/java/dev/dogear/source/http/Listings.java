@@ -1,0 +1,53 @@
+package dev.dogear.source.http;
+
+import dev.dogear.pipeline.Page;
+import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.Position;
+import dev.dogear.pipeline.Request;
+import dev.dogear.pipeline.Source;
+import dev.dogear.pipeline.Values;
+import dev.dogear.pipeline.data.Hashes;
+import dev.dogear.pipeline.data.Records;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Both ends of a listing whose records have the ids 1, 2, 3 and so on. */
+public final class Listings {
+  private Listings() {}
+
+  public static List<Map<String, Object>> window(int records, int skip, int take) {
+    return IntStream.rangeClosed(Math.max(0, skip) + 1, Math.min(records, skip + take))
+        .mapToObj(id -> Map.<String, Object>of("id", id, "born", "2001-02-03"))
+        .toList();
+  }
+
+  /** The ids of all that a pipeline's source reads. */
+  public static List<Integer> ids(Pipeline pipeline) {
+    return ids(pipeline, false);
+  }
+
+  static List<Integer> ids(Pipeline pipeline, boolean pausing) {
+    List<Integer> ids = new ArrayList<>();
+    Request.Identity identity =
+        records ->
+            new Hashes(IntStream.range(0, records.size()).mapToLong(records::digest).toArray());
+    try (Source.Reader reader =
+        pipeline.source().open((id, change) -> change.apply(Optional.empty()))) {
+      Page page = null;
+      while (page == null || !page.last()) {
+        Position at = page == null ? Position.FIRST : page.next();
+        page =
+            reader.read(
+                new Request(
+                    at, pipeline.limit(), Long.MAX_VALUE, pausing, Values.NONE, null, identity));
+        Records records = page.batches().get(0).records();
+        IntStream.range(0, records.size())
+            .forEach(record -> ids.add(records.tree(record).path("id").asInt()));
+      }
+    }
+    return ids;
+  }
+}

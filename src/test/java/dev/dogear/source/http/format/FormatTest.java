@@ -1,0 +1,228 @@
+package dev.dogear.source.http.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.data.FieldPath;
+import dev.dogear.pipeline.data.Json;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FormatTest {
+  private static final String PEOPLE =
+      "[{'code':'007','name':'Zoë'},{'code':'8','name':'a, b; c'}]";
+
+  @Test
+  void pathsSeeStreamedRecordsAsTheListThatTheyWere() throws IOException {
+    Document page =
+        read(
+            Format.JSON,
+            json("{'a':{'data':[{'id':1},[7,'x'],'last'],'n':2},'more':true}"),
+            "$.a.data");
+
+    assertRecords(page, "[{'id':1},{'value':[7,'x']},{'value':'last'}]");
+    assertThat(page.root())
+        .hasToString(json("{'a':{'data':[{'id':1},[7,'x'],'last'],'n':2},'more':true}"));
+    assertThat(FieldPath.parse("$.a.data[-1]").in(page.root()).asText()).isEqualTo("last");
+  }
+
+  @Test
+  void recordsMayStandAtAWildcard() throws IOException {
+    assertRecords(
+        read(
+            Format.JSON,
+            json("{'edges':[{'node':{'id':1}},{'node':{'id':2}}]}"),
+            "$.edges[*].node"),
+        "[{'id':1},{'id':2}]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        " \n",
+        "{\"rows\":[{\"id\":1}",
+        "{\"rows\":[{\"id\":\"a",
+        "{\"rows\":[]} x",
+        "{\"rows\":[]}{}",
+        "<html>",
+        "\0{\0}"
+      })
+  void jsonThatIsNotOneWholeValueDoesNotParse(String body) {
+    assertThatThrownBy(() -> read(Format.JSON, body, "$.rows")).isInstanceOf(IOException.class);
+  }
+
+  @Test
+  void nestingPastTheLimitIsRefusedForGood() throws IOException {
+    assertThat(read(Format.JSON, "[".repeat(1000) + "]".repeat(1000), "$").records().size())
+        .isOne();
+    assertThat(read(Format.XML, "<a>".repeat(1000) + "</a>".repeat(1000), "$.a").records().size())
+        .isOne();
+    assertThatThrownBy(() -> read(Format.JSON, "[".repeat(1001), "$"))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("1000");
+    assertThatThrownBy(() -> read(Format.XML, "<a>".repeat(1001), "$"))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("1000");
+  }
+
+  @Test
+  void jsonLinesMayHaveBlankLinesOrNoneAtAll() throws IOException {
+    assertRecords(
+        read(Format.JSONL, json("\uFEFF{'id':1}\r\n\r\n{'id':2}"), "$"), "[{'id':1},{'id':2}]");
+    assertRecords(read(Format.JSONL, "", "$"), "[]");
+  }
+
+  @Test
+  void aDeclaredCharacterSetOrAByteOrderMarkIsObeyed() throws IOException {
+    Map<Format, String> bodies =
+        Map.of(
+            Format.JSON,
+            json("{'n':'Zoë'}"),
+            Format.JSONL,
+            json("{'n':'Zoë'}"),
+            Format.CSV,
+            "n\nZoë\n",
+            Format.XML,
+            "<r><n>Zoë</n></r>");
+    for (Map.Entry<Format, String> body : bodies.entrySet()) {
+      Charset latin = StandardCharsets.ISO_8859_1;
+      assertRecords(
+          body.getKey().read(body.getValue().getBytes(latin), latin, hints("$")), "[{'n':'Zoë'}]");
+      for (Charset marked : List.of(UTF_8, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)) {
+        assertRecords(
+            body.getKey().read(("\uFEFF" + body.getValue()).getBytes(marked), latin, hints("$")),
+            "[{'n':'Zoë'}]");
+      }
+    }
+  }
+
+  @Test
+  void textInAnUndeclaredCharacterSetIsNeverGarbled() {
+    assertThatThrownBy(
+            () ->
+                Format.CSV.read("n\nZoë\n".getBytes(StandardCharsets.ISO_8859_1), null, hints("$")))
+        .hasMessageContainingAll("byte 5", "source.charset");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "code,name\n007,Zoë\n8,\"a, b; c\"",
+        "code,name\r007,Zoë\r8,\"a, b; c\"\r",
+        "\uFEFFcode;name\r\n007;Zoë\r\n;\r\n8;\"a, b; c\"\r\n\r\n",
+        "code\tname\n007\tZoë\n8\ta, b; c\n",
+        "sep=^\r\ncode^name\r\n007^Zoë\r\n8^a, b; c\r\n",
+        "\n\"code\",\"name\"\n\"007\",\"Zoë\"\n\"8\",\"a, b; c\"\n",
+        " code , name ,\n007,Zoë,\n8,\"a, b; c\",\n"
+      })
+  void csvReadsTheSameHoweverItWasSaved(String body) throws IOException {
+    assertRecords(read(Format.CSV, body, "$"), PEOPLE);
+  }
+
+  @Test
+  void repeatedAndEmptyHeadersAndShortRowsLoseNothing() throws IOException {
+    assertRecords(
+        read(Format.CSV, "a,a,,a_2,\n1,2,3,4,5\n6,\n", "$"),
+        "[{'a':'1','a_3':'2','column_3':'3','a_2':'4','column_5':'5'},{'a':'6','a_3':''}]");
+  }
+
+  @Test
+  void aRowWithMoreValuesThanColumnsIsNamed() {
+    assertThatThrownBy(() -> read(Format.CSV, "a,b\n1,2\n3,4,5\n", "$"))
+        .isInstanceOf(Failure.class)
+        .hasMessageContainingAll("row 3", "3 values", "2 columns");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Report\na;b\n1;2\n", "Report,,\na,b,c\n1,2,3\n"})
+  void aTitleIsNotTakenForTheHeader(String body) {
+    assertThatThrownBy(() -> read(Format.CSV, body, "$"))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("title");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a,b\n1,\"open",
+        "a,b,c\n1,2,3\n4,5",
+        "<!DOCTYPE html><p>Sign in",
+        "{\"error\":\"busy\"}"
+      })
+  void csvThatBreaksOffOrIsSomethingElseDoesNotParse(String body) {
+    assertThatThrownBy(() -> read(Format.CSV, body, "$")).isInstanceOf(IOException.class);
+  }
+
+  @Test
+  void xmlKeepsAttributesRepeatsAndNamesakes() throws IOException {
+    String feed =
+        """
+        <?xml version="1.0"?><!DOCTYPE feed SYSTEM "absent.dtd">
+        <f:feed xmlns:f="urn:f" xmlns:m="urn:m" xmlns:x="http://www.w3.org/2001/XMLSchema-instance">
+          <f:item id="1"><tag>a</tag><link>l</link><tag>b &amp; <![CDATA[<c>]]></tag><m:link>m</m:link>
+            <size unit="kg">3</size><gone x:nil="true"/><blank/></f:item>
+          <next>t</next>
+        </f:feed>
+        """;
+    Document page = read(Format.XML, feed, "$.item");
+
+    assertRecords(
+        page,
+        "[{'@id':'1','tag':['a','b & <c>'],'link':'l','m:link':'m','size':{'@unit':'kg','#text':'3'},'gone':null,'blank':''}]");
+    assertThat(FieldPath.parse("$.item[-1].@id").in(page.root()).asText()).isEqualTo("1");
+    assertThat(page.root().path("next").asText()).isEqualTo("t");
+  }
+
+  @Test
+  void anXmlPrologNamesTheCharacterSet() throws IOException {
+    byte[] body =
+        "<?xml version='1.0' encoding='ISO-8859-1'?><r><n>Zoë</n></r>"
+            .getBytes(StandardCharsets.ISO_8859_1);
+
+    assertRecords(Format.XML.read(body, null, hints("$")), "[{'n':'Zoë'}]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"<!ENTITY e SYSTEM 'absent.txt'>", "<!ENTITY d 'ha'><!ENTITY e '&d;&d;&d;'>"})
+  void xmlEntitiesAreNeverExpanded(String declaration) {
+    assertThatThrownBy(() -> read(Format.XML, "<!DOCTYPE r [" + declaration + "]><r>&e;</r>", "$"))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("entities");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "<r><a>1</a>", "<r/><r/>", "<html><body>Sign in</body></html>"})
+  void xmlThatBreaksOffOrIsAWebPageDoesNotParse(String body) {
+    assertThatThrownBy(() -> read(Format.XML, body, "$.a")).isInstanceOf(IOException.class);
+  }
+
+  private static Document read(Format format, String body, String records) throws IOException {
+    return format.read(body.getBytes(UTF_8), null, hints(records));
+  }
+
+  private static Format.Hints hints(String records) {
+    return new Format.Hints(FieldPath.parse(records), null, null);
+  }
+
+  private static void assertRecords(Document page, String expected) {
+    assertThat(
+            Json.write(
+                IntStream.range(0, page.records().size()).mapToObj(page.records()::tree).toList()))
+        .isEqualTo(json(expected));
+  }
+
+  private static String json(String singleQuoted) {
+    return singleQuoted.replace('\'', '"');
+  }
+}
