@@ -39,6 +39,8 @@ public class ControlDatabase {
 
     void commit() {
       try {
+        // This gives back only the handle; the connection stays the transaction's.
+        sql.connection().close();
         transactions.commit();
       } catch (Exception refused) {
         throw failure(refused);
@@ -47,6 +49,11 @@ public class ControlDatabase {
 
     @Override
     public void close() {
+      try {
+        sql.connection().close();
+      } catch (SQLException gone) {
+        // The rollback below ends what is left of it.
+      }
       rollBack();
     }
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import java.nio.ByteBuffer;
 
 /** COPY's text format, which every type reads. */
+@SuppressWarnings("ByteBufferBackingArray") // CopyBuffer allocates it, with no offset
 final class TextWire implements Wire {
   private static final byte TAB = '\t';
   private static final byte[] ESCAPES = new byte[256];
