@@ -133,6 +133,11 @@ final class Assembly {
     }
 
     @Override
+    public boolean namesKey() {
+      return true;
+    }
+
+    @Override
     public boolean hasBodies() {
       return true;
     }

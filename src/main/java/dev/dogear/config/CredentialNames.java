@@ -32,6 +32,13 @@ public final class CredentialNames {
     return CREDENTIAL.matcher(words).find() && !ABOUT.matcher(words).find();
   }
 
+  /** In a filter such as {@code {key: status, value: open}} the key is only a field's name. */
+  static boolean matches(String name, Node.Mapping beside) {
+    return matches(name)
+        && !(name.equalsIgnoreCase("key")
+            && beside.entries().keySet().stream().anyMatch(other -> other.matches("(?i)values?")));
+  }
+
   static boolean matches(Template.Part part) {
     return part instanceof Template.Variable variable && matches(variable.name());
   }

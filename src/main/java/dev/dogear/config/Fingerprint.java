@@ -44,7 +44,10 @@ final class Fingerprint {
         .filter(file::has)
         .forEach(section -> values.put(section.name(), true));
     for (Given value : given) {
-      if (value.defining() && !value.option().equals(ForEachKeys.VALUES) && !isDefault(value)) {
+      if (value.defining()
+          && !value.option().equals(ForEachKeys.VALUES)
+          && !isDefault(value)
+          && !file.hasDefault(value.path())) {
         canonical(value)
             .filter(found -> !found.equals(Map.of()) && !found.equals(List.of()))
             .ifPresent(found -> values.put(value.path(), found));
@@ -80,7 +83,7 @@ final class Fingerprint {
           .entries()
           .forEach(
               (name, entry) ->
-                  canonical(entry, request, credential || CredentialNames.matches(name))
+                  canonical(entry, request, credential || CredentialNames.matches(name, mapping))
                       .ifPresent(value -> entries.put(name, value)));
       return Optional.of(entries);
     }

@@ -60,22 +60,28 @@ public record PipelineFile(
       return unreadable(path, "no permission to read the file");
     } catch (IOException failed) {
       return unreadable(path, "cannot read the file: " + Failure.reason(failed));
+    } catch (RuntimeException | StackOverflowError unforeseen) {
+      // One file never stops the others. The fault's words might quote a secret.
+      return unreadable(
+          path, "cannot make sense of the file (" + unforeseen.getClass().getName() + ")");
     }
   }
 
   public static PipelineFile parse(
       Path path, String text, Instant modified, Map<String, String> environment) {
     Mistakes mistakes = new Mistakes();
+    YamlTree yaml = new YamlTree(new Templates(environment, mistakes), mistakes);
     Node.Mapping top;
     try {
-      top = withSink(new YamlTree(new Templates(environment, mistakes), mistakes).read(text));
+      top = withSink(yaml.read(text));
     } catch (Mistakes.Noted noYaml) {
       return new PipelineFile(
           path, stem(path), null, report(path, mistakes, List.of(), new Secrets()), 1, 1);
     }
     Settings file = new Settings("", top, mistakes);
     List<Given> given = Walk.through(file, mistakes);
-    Secrets secrets = SecretFinder.find(given, environment);
+    SecretFinder.Found found = SecretFinder.find(given, environment);
+    Secrets secrets = found.secrets();
     Placeholders placeholders = new Placeholders(file, given);
     placeholders.check(mistakes);
     String name = name(path, file);
@@ -85,7 +91,10 @@ public record PipelineFile(
                 name,
                 () ->
                     new Pipeline.Origin(
-                        path, modified, Fingerprint.of(file, given), secrets.mask(text)));
+                        path,
+                        modified,
+                        Fingerprint.of(file, given),
+                        MaskedText.of(text, yaml, found)));
     return new PipelineFile(
         path,
         name,

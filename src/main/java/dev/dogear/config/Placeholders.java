@@ -1,11 +1,10 @@
 package dev.dogear.config;
 
-import dev.dogear.pipeline.data.FieldPath;
 import dev.dogear.pipeline.spec.Mistakes;
 import dev.dogear.pipeline.spec.Node;
 import dev.dogear.pipeline.spec.Settings;
 import dev.dogear.pipeline.spec.Spelling;
-import java.net.URI;
+import dev.dogear.pipeline.spec.Template;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -82,12 +81,12 @@ final class Placeholders {
         : hint;
   }
 
-  /** A value that was read as plain text, a path or a number has lost its placeholders. */
+  /** A value that was read as anything else, such as text or a path, has lost its placeholders. */
   private static boolean takesPlaceholders(Given place) {
     Object value = place.value();
     return Stream.of(Keys.SOURCE, Keys.SINK, ShapeKeys.ADD, ShapeKeys.COLUMNS)
             .anyMatch(place::isUnder)
-        && !(value instanceof String || value instanceof FieldPath || value instanceof URI);
+        && (value == null || value instanceof Template || value instanceof Node);
   }
 
   private Stream<Node.Scalar> source() {

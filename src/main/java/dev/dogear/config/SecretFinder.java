@@ -4,6 +4,7 @@ import dev.dogear.pipeline.Secrets;
 import dev.dogear.pipeline.spec.Node;
 import dev.dogear.pipeline.spec.Option;
 import dev.dogear.pipeline.spec.Template;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -20,22 +21,31 @@ final class SecretFinder {
 
   private final Map<String, String> environment;
   private final Secrets secrets = new Secrets();
+  private final List<Node.Scalar> credentials = new ArrayList<>();
 
   private SecretFinder(Map<String, String> environment) {
     this.environment = environment;
   }
 
-  static Secrets find(List<Given> given, Map<String, String> environment) {
+  /** A file's secrets, and its values that are credentials as a whole. */
+  record Found(Secrets secrets, List<Node.Scalar> credentials) {}
+
+  static Found find(List<Given> given, Map<String, String> environment) {
     SecretFinder finder = new SecretFinder(environment);
     for (Given value : given) {
       switch (value.role()) {
         case CREDENTIAL -> finder.values(value.path(), value.node(), true);
         case REQUEST -> finder.values(value.path(), value.node(), false);
         case URL, SECRET_URL -> value.node().scalars().forEach(url -> finder.url(value, url));
-        case DEFINING, TUNING -> {}
+        case DEFINING, TUNING ->
+            value
+                .node()
+                .scalars()
+                .filter(text -> text.template().text().contains("://"))
+                .forEach(url -> finder.url(value, url));
       }
     }
-    return finder.secrets;
+    return new Found(finder.secrets, List.copyOf(finder.credentials));
   }
 
   private void values(String path, Node node, boolean credential) {
@@ -44,7 +54,10 @@ final class SecretFinder {
           .entries()
           .forEach(
               (name, entry) ->
-                  values(path + "." + name, entry, credential || CredentialNames.matches(name)));
+                  values(
+                      path + "." + name,
+                      entry,
+                      credential || CredentialNames.matches(name, mapping)));
     } else if (node instanceof Node.Sequence list) {
       for (int index = 0; index < list.items().size(); index++) {
         values(path + "[" + index + "]", list.items().get(index), credential);
@@ -55,6 +68,7 @@ final class SecretFinder {
           && CredentialNames.couldBeOne(scalar)
           && scalar.template().parts().stream().noneMatch(Templates::isUnset)) {
         add(path, scalar.template().text());
+        credentials.add(scalar);
       }
     }
   }

@@ -10,9 +10,11 @@ import dev.dogear.pipeline.spec.Types;
 import java.io.StringReader;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,7 @@ final class YamlTree {
 
   private final Templates templates;
   private final Mistakes mistakes;
+  private final IdentityHashMap<Node.Scalar, ScalarNode> origins = new IdentityHashMap<>();
   private int values;
   private long characters;
 
@@ -64,6 +67,11 @@ final class YamlTree {
       return mapping;
     }
     throw mistakes.add(line(root), "expected keys with values, such as source: and schedule:");
+  }
+
+  /** Where in the text a value stands, and how it reads before variables are filled in. */
+  Optional<ScalarNode> origin(Node.Scalar value) {
+    return Optional.ofNullable(origins.get(value));
   }
 
   private org.yaml.snakeyaml.nodes.@Nullable Node compose(String text) {
@@ -127,7 +135,10 @@ final class YamlTree {
       mistakes.add(line, "YAML tags are not supported; quote a value that starts with !");
     }
     if (yaml instanceof ScalarNode scalar) {
-      return new Node.Scalar(line, templates.parse(scalar.getValue(), line), literal(scalar));
+      Node.Scalar value =
+          new Node.Scalar(line, templates.parse(scalar.getValue(), line), literal(scalar));
+      origins.put(value, scalar);
+      return value;
     }
     if (yaml instanceof SequenceNode list) {
       return new Node.Sequence(

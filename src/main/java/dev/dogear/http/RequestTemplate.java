@@ -43,11 +43,15 @@ final class RequestTemplate {
   RequestTemplate(Settings settings, Option<Template> address, Secrets secrets) {
     this.secrets = secrets;
     url = new UrlTemplate(settings.get(address));
-    method = settings.find(HttpOptions.METHOD);
+
     query = settings.find(HttpOptions.QUERY).orElse(NOTHING);
     headers = settings.find(HttpOptions.HEADERS).orElse(NOTHING);
     body = settings.find(HttpOptions.BODY);
     form = settings.find(HttpOptions.FORM);
+    String usual = body.isPresent() || form.isPresent() ? "POST" : "GET";
+    method =
+        Optional.of(settings.get(HttpOptions.METHOD, usual))
+            .filter(given -> settings.has(HttpOptions.METHOD));
     if (body.isPresent() && form.isPresent()) {
       settings.mistake(HttpOptions.FORM, "a request has a body or a form, not both");
     }

@@ -1,6 +1,8 @@
 package dev.dogear.pipeline.spec;
 
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +14,16 @@ public final class Settings {
   private final Node.Mapping mapping;
   private final Mistakes mistakes;
 
+  /** The full names of the file's keys that only spell out a default that was worked out. */
+  private final Set<String> spelledOut;
+
   /** {@code path} is empty at the top of the file, else like {@code source.auth}. */
   public Settings(String path, Node.Mapping mapping, Mistakes mistakes) {
+    this(path, mapping, mistakes, new HashSet<>());
+  }
+
+  private Settings(String path, Node.Mapping mapping, Mistakes mistakes, Set<String> spelledOut) {
+    this.spelledOut = spelledOut;
     this.path = path;
     this.mapping = mapping;
     this.mistakes = mistakes;
@@ -38,6 +48,20 @@ public final class Settings {
     return find(option).orElseThrow(() -> missing(option));
   }
 
+  /** The value of a key whose default depends on other settings. */
+  public <T> T get(Option<T> option, T standard) {
+    T value = find(option).orElse(standard);
+    if (value.equals(standard)) {
+      spelledOut.add(nameOf(option));
+    }
+    return value;
+  }
+
+  /** Whether {@link #get(Option, Object)} found the key of this full name to have its default. */
+  public boolean hasDefault(String fullName) {
+    return spelledOut.contains(fullName);
+  }
+
   /** The key's value, else its default, else nothing. */
   public <T> Optional<T> find(Option<T> option) {
     Node node = given(option);
@@ -51,7 +75,8 @@ public final class Settings {
       return Optional.empty();
     }
     try {
-      return Optional.of(option.type().read(node, new Settings(nameOf(option), mapping, mistakes)));
+      return Optional.of(
+          option.type().read(node, new Settings(nameOf(option), mapping, mistakes, spelledOut)));
     } catch (IllegalArgumentException wrong) {
       throw mistakes.add(node.line(), nameOf(option) + ": " + wrong.getMessage());
     }
@@ -70,7 +95,7 @@ public final class Settings {
   }
 
   Settings inside(Node node) {
-    return new Settings(path, Types.mapping(node), mistakes);
+    return new Settings(path, Types.mapping(node), mistakes, spelledOut);
   }
 
   private Mistakes.Noted missing(Option<?> option) {

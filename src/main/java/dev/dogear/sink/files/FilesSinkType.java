@@ -53,7 +53,7 @@ public final class FilesSinkType implements SinkType {
 
   @Override
   public Sink create(Settings settings, Outline outline, Source source) {
-    Format format = settings.find(FORMAT).orElse(source.hasBodies() ? Format.PAGES : Format.JSONL);
+    Format format = settings.get(FORMAT, source.hasBodies() ? Format.PAGES : Format.JSONL);
     if (format == Format.PAGES && !source.hasBodies()) {
       throw settings.mistake(
           FORMAT, "pages keeps responses as received, and this source has none; use jsonl or csv");

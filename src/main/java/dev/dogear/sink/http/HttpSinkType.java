@@ -53,7 +53,7 @@ public final class HttpSinkType implements SinkType {
     if (inBody.contains(Payloads.RECORD) && settings.get(PER) != Payloads.Per.RECORD) {
       settings.mistake(HttpOptions.BODY, "{{record}} needs per: record; a page is {{records}}");
     }
-    if (settings.find(HttpOptions.METHOD).filter("GET"::equals).isPresent()) {
+    if (settings.get(HttpOptions.METHOD, "POST").equals("GET")) {
       settings.mistake(HttpOptions.METHOD, "GET carries no records; use POST, PUT or PATCH");
     }
     if (source.namesTables()) {

@@ -63,9 +63,9 @@ public final class PostgresSinkType implements SinkType {
     if (url != null && !url.isPostgres()) {
       settings.mistake(URL, "expected a postgresql:// URL");
     }
-    Mode mode = settings.find(MODE).orElse(defaultMode(outline, source));
+    Mode mode = settings.get(MODE, defaultMode(outline, source));
     checkMode(settings, outline, source, mode);
-    String table = settings.find(TABLE).orElse(outline.name().replace('-', '_'));
+    String table = settings.get(TABLE, outline.name().replace('-', '_'));
     if (source.namesTables() && settings.has(TABLE)) {
       settings.mistake(
           TABLE, "this source names its own tables; choose where they go with sink.schema");
