@@ -7,20 +7,24 @@ import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.scheduler.Scheduler;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
+import javax.sql.DataSource;
 
 /** The running application, as a command sees it. Each bean is made when it is first asked for. */
 @Singleton
 class Beans implements QuarkusApplication {
   private final Instance<Operations> operations;
   private final Instance<TokenStore> tokens;
+  private final Instance<DataSource> database;
   private final Instance<ObjectMapper> json;
   private final Instance<Scheduler> scheduler;
 
   Beans(
       Instance<Operations> operations,
       Instance<TokenStore> tokens,
+      Instance<DataSource> database,
       Instance<ObjectMapper> json,
       Instance<Scheduler> scheduler) {
+    this.database = database;
     this.scheduler = scheduler;
     this.operations = operations;
     this.tokens = tokens;
@@ -37,6 +41,10 @@ class Beans implements QuarkusApplication {
 
   TokenStore tokens() {
     return tokens.get();
+  }
+
+  DataSource database() {
+    return database.get();
   }
 
   /** The API's own mapper, so that both write a status alike. */

@@ -12,8 +12,8 @@ final class Configuration {
 
   Configuration(Variables variables, boolean debug) {
     this.debug = debug;
-    values.put("dogear.tick", variables.tick());
-    values.put("dogear.lease", variables.lease());
+    values.put("dogear.tick", variables.tick().toString());
+    values.put("dogear.lease", variables.lease().toString());
     values.put("quarkus.log.console.json.enabled", String.valueOf(variables.jsonLogs()));
     values.put("quarkus.log.console.filter", HarmlessLogs.NAME);
     values.put("quarkus.log.level", debug ? "INFO" : "OFF");

@@ -6,6 +6,7 @@ import dev.dogear.run.Operations;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,7 +21,7 @@ final class DemoCommand implements Callable<Integer> {
   private static final Path HOME = Engine.HOME.resolve("demo");
 
   private static final Path PIPELINES = HOME.resolve("pipelines");
-  private static final String TICK = "2s";
+  private static final Duration TICK = Duration.ofSeconds(2);
 
   @ParentCommand Dogear dogear;
   @Mixin Address address;

@@ -10,6 +10,7 @@ import dev.dogear.pipeline.Catalog;
 import dev.dogear.pipeline.Failure;
 import io.quarkus.runtime.Quarkus;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -49,7 +50,7 @@ final class Engine {
   }
 
   /** One with an embedded database of its own, and a scheduler that waits to be resumed. */
-  Engine apart(Path otherHome, String tick) {
+  Engine apart(Path otherHome, Duration tick) {
     Variables own =
         new Variables(null, tick, variables.lease(), variables.hasToken(), variables.jsonLogs());
     return new Engine(own, debug, otherHome, true);

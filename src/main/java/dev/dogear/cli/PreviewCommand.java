@@ -1,7 +1,9 @@
 package dev.dogear.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dogear.config.FileCatalog;
+import dev.dogear.pipeline.Catalog;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.ForEach;
 import dev.dogear.pipeline.Page;
@@ -9,8 +11,14 @@ import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.TokenStore;
 import dev.dogear.run.Preview;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,20 +44,51 @@ final class PreviewCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Pipeline pipeline = Inputs.pipeline(file, FileCatalog.shared(Inputs.file(file)).read());
-    ForEach forEach = pipeline.outline().forEach();
+    Catalog.Contents contents = FileCatalog.shared(Inputs.file(file)).read();
+    Pipeline pipeline = Inputs.pipeline(file, contents);
+    Optional<ForEach> forEach = Optional.ofNullable(pipeline.outline().forEach());
+    Optional<Pipeline> parent = forEach.map(ForEach::pipeline).flatMap(contents::find);
     // A refresh token that is rotated during a preview must be stored, or it is lost.
-    if (pipeline.source().storesTokens() || (forEach != null && forEach.pipeline() != null)) {
-      return dogear
-          .engine()
-          .withDatabase(
-              file, contents -> {}, beans -> show(pipeline, listed(forEach), beans.tokens()));
-    }
-    return dogear.engine().withoutDatabase(beans -> show(pipeline, listed(forEach), NO_TOKENS));
+    boolean stores = pipeline.source().storesTokens();
+    ToIntFunction<Beans> work =
+        beans ->
+            show(
+                pipeline,
+                forEach.map(items -> firstItem(items, parent, beans)).orElse(null),
+                stores ? beans.tokens() : NO_TOKENS);
+    return stores || parent.isPresent()
+        ? dogear.engine().withDatabase(file, checked -> {}, work)
+        : dogear.engine().withoutDatabase(work);
   }
 
-  private static @Nullable JsonNode listed(@Nullable ForEach forEach) {
-    return forEach == null ? null : forEach.values().stream().findFirst().orElse(null);
+  private static JsonNode firstItem(ForEach forEach, Optional<Pipeline> parent, Beans beans) {
+    List<ObjectNode> items =
+        parent.map(it -> firstRow(it, forEach, beans)).orElse(forEach.values());
+    if (items.isEmpty()) {
+      throw new Failure("forEach has no items, so there is no page to show");
+    }
+    return items.get(0);
+  }
+
+  private static List<ObjectNode> firstRow(Pipeline parent, ForEach forEach, Beans beans) {
+    List<ObjectNode> first = new ArrayList<>();
+    try (Connection control = beans.database().getConnection()) {
+      control.setAutoCommit(false); // so that the rows are streamed
+      parent
+          .sink()
+          .readBack(
+              () -> control,
+              forEach.fields(),
+              row -> {
+                if (first.isEmpty()) {
+                  first.add(row);
+                }
+              });
+      control.rollback();
+      return first;
+    } catch (SQLException broken) {
+      throw new Failure("the control database: " + Failure.reason(broken), broken);
+    }
   }
 
   private int show(Pipeline pipeline, @Nullable JsonNode each, TokenStore tokens) {

@@ -2,6 +2,7 @@ package dev.dogear.cli;
 
 import dev.dogear.db.DatabaseUrl;
 import dev.dogear.pipeline.spec.Types;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,13 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code DOGEAR_} variables, checked. One that is empty counts as not set. */
 record Variables(
-    @Nullable DatabaseUrl database, String tick, String lease, boolean hasToken, boolean jsonLogs) {
+    @Nullable DatabaseUrl database,
+    Duration tick,
+    Duration lease,
+    boolean hasToken,
+    boolean jsonLogs) {
 
   static Variables read(Map<String, String> environment) {
     return new Variables(
         value(environment, "DOGEAR_DB_URL", Variables::postgres).orElse(null),
-        value(environment, "DOGEAR_TICK", Variables::period).orElse("5m"),
-        value(environment, "DOGEAR_LEASE", Variables::period).orElse("30s"),
+        value(environment, "DOGEAR_TICK", Variables::period).orElse(Duration.ofMinutes(5)),
+        value(environment, "DOGEAR_LEASE", Variables::period).orElse(Duration.ofSeconds(30)),
         value(environment, "DOGEAR_TOKEN", token -> token).isPresent(),
         value(environment, "DOGEAR_LOG", text -> Types.choice(text, List.of("text", "json")))
             .filter("json"::equals)
@@ -41,10 +46,11 @@ record Variables(
     return DatabaseUrl.parse(text);
   }
 
-  private static String period(String text) {
-    if (Types.duration(text).toSeconds() < 1) {
-      throw new IllegalArgumentException("expected at least 1s, not '" + text + "'");
+  private static Duration period(String text) {
+    Duration period = Types.duration(text);
+    if (period.toMillis() < 100) {
+      throw new IllegalArgumentException("expected at least 100ms, not '" + text + "'");
     }
-    return text;
+    return period;
   }
 }

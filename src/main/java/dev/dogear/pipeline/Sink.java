@@ -2,6 +2,7 @@ package dev.dogear.pipeline;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dogear.pipeline.data.FieldPath;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,8 +45,13 @@ public interface Sink {
     return null;
   }
 
-  /** Hands over these columns of every published row, for another pipeline's {@code forEach}. */
-  default void readBack(Commit commit, Set<String> columns, Consumer<ObjectNode> rows) {
+  /**
+   * Hands over these columns of every published row, for another pipeline's {@code forEach}.
+   *
+   * @param control a connection to the control database, inside a transaction
+   */
+  default void readBack(
+      Supplier<Connection> control, Set<String> columns, Consumer<ObjectNode> rows) {
     throw new Failure("forEach can read only a pipeline whose sink is a postgres table");
   }
 

@@ -76,6 +76,6 @@ final class Agenda {
                 new Failure(
                     "forEach.pipeline: there is no working pipeline file for '" + parent + "'"))
         .sink()
-        .readBack(commit, forEach.fields(), items);
+        .readBack(commit::connection, forEach.fields(), items);
   }
 }

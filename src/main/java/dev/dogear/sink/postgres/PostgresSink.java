@@ -2,7 +2,6 @@ package dev.dogear.sink.postgres;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dogear.db.DatabaseUrl;
-import dev.dogear.pipeline.Commit;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Sink;
 import dev.dogear.pipeline.TokenStore;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Tables in PostgreSQL, loaded by COPY. */
@@ -42,10 +42,11 @@ record PostgresSink(Target target, @Override @Nullable FieldPath deleted) implem
   }
 
   @Override
-  public void readBack(Commit commit, Set<String> columns, Consumer<ObjectNode> rows) {
+  public void readBack(
+      Supplier<Connection> control, Set<String> columns, Consumer<ObjectNode> rows) {
     DatabaseUrl url = target.url();
     if (url == null) {
-      readBack(new Sql(commit.connection()), columns, rows);
+      readBack(new Sql(control.get()), columns, rows);
       return;
     }
     try (Connection connection = OtherDatabase.begin(url)) {
