@@ -1,0 +1,108 @@
+package dev.dogear.config;
+
+import static dev.dogear.config.Samples.SOURCE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.dogear.pipeline.spec.Option;
+import dev.dogear.pipeline.spec.Type;
+import dev.dogear.testing.PipelineFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The schema and the reference page say what the definitions say. */
+class ReferenceTest {
+  private static final Schema SCHEMA =
+      SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(JsonSchema.text());
+
+  @Test
+  void theCommittedSchemaIsCurrent() {
+    assertThat(Path.of("docs/pipeline.schema.json"))
+        .as("run ./dogear schema > docs/pipeline.schema.json")
+        .content(UTF_8)
+        .isEqualTo(JsonSchema.text());
+  }
+
+  @Test
+  void theSchemaAcceptsEveryExample() throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("examples"))) {
+      assertThat(files.filter(file -> file.toString().endsWith(".yaml")))
+          .isNotEmpty()
+          .allSatisfy(
+              file ->
+                  assertThat(SCHEMA.validate(Files.readString(file), InputFormat.YAML)).isEmpty());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "key: [a, b]\nlimit: '20'\nstepsPerTick: all\nmaxRejected: 5\nkeepPosition: true",
+        "sink: {mode: '${MODE:-append}'}",
+        "sink:\nkey:",
+        "sink: {type: files, dir: out, format: csv}\ncolumns: [a]",
+        "  responses: {status: 410, then: restart}\ncolumns: raw",
+        "  responses: [{status: [500, 502], then: fail}]\nx-note: anything"
+      })
+  void theSchemaAcceptsWhatValidateAccepts(String lines) {
+    assertThat(PipelineFiles.mistakes(SOURCE + lines)).isEmpty();
+    assertThat(SCHEMA.validate(SOURCE + lines, InputFormat.YAML)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "limmit: 5",
+        "limit: 0",
+        "sink: {dir: out}",
+        "sink: {type: files}",
+        "  auth: {type: baerer}",
+        "  responses: [{status: 410}]"
+      })
+  void theSchemaRefusesWrongKeysAndValues(String lines) {
+    assertThat(PipelineFiles.mistakes(SOURCE + lines)).isNotEmpty();
+    assertThat(SCHEMA.validate(SOURCE + lines, InputFormat.YAML)).isNotEmpty();
+  }
+
+  @Test
+  void theReferenceHasARowForEveryKey() throws IOException {
+    List<String> rows =
+        Files.readAllLines(Path.of("docs/pipeline-file.md")).stream()
+            .filter(line -> line.startsWith("| `"))
+            .toList();
+
+    assertThat(below(Keys.all()))
+        .allSatisfy(
+            option ->
+                assertThat(rows)
+                    .as("a row for %s, default %s", option.name(), option.fallback())
+                    .filteredOn(row -> row.split("\\|", -1)[1].contains("`" + option.name() + "`"))
+                    .anyMatch(
+                        row -> row.contains(Objects.requireNonNullElse(option.fallback(), ""))));
+  }
+
+  private static Stream<Option<?>> below(List<Option<?>> options) {
+    return options.stream().flatMap(it -> Stream.concat(Stream.of(it), below(inside(it.type()))));
+  }
+
+  private static List<Option<?>> inside(Type<?> type) {
+    if (type instanceof Type.OneOf<?> oneOf) {
+      return oneOf.variants().stream().flatMap(variant -> variant.options().stream()).toList();
+    }
+    if (type instanceof Type.Sections sections) {
+      return sections.options();
+    }
+    return type instanceof Type.Section section ? section.options() : List.of();
+  }
+}
