@@ -36,15 +36,12 @@ record Quotes(Secrets secrets) {
   }
 
   String fault(Throwable fault) {
-    // Parsers quote a piece of their input, which may be a piece of a secret that no mask matches.
-    String reason =
-        fault instanceof JsonProcessingException broken
-            ? broken
-                .getOriginalMessage()
-                .replaceAll("(?s)'[^']{4,}'|\\s*\\([^()]*\\[Source.*", "")
-                .replace(" :", ":")
-            : Failure.reason(fault);
-    return fit(reason, LONGEST_QUOTE);
+    if (!(fault instanceof JsonProcessingException broken) || broken.getLocation() == null) {
+      return fit(Failure.reason(fault), LONGEST_QUOTE);
+    }
+    // A parser goes on to quote a piece of its input, which may be a piece of a secret.
+    String kind = broken.getOriginalMessage().split("['(:]", 2)[0].strip();
+    return "%s at line %d, column %d".formatted(kind, broken.getLocation().getLineNr(), broken.getLocation().getColumnNr());
   }
 
   private String words(Response response, JsonNode document) {

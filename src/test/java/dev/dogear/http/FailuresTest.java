@@ -75,7 +75,7 @@ class FailuresTest {
     endpoints.secrets.add("KEY", "canarykey-4711");
     try (var api = replying(Reply.of("canarykey-4711 is unknown"))) {
       assertThatThrownBy(() -> endpoints.exchange(api.url(), "retries: 0"))
-          .hasMessageContainingAll("does not parse", "*** is unknown")
+          .hasMessageContainingAll("does not parse (Unrecognized token at line 1", "*** is unknown")
           .hasMessageNotContaining("canary");
     }
   }
