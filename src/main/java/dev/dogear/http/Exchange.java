@@ -106,6 +106,7 @@ final class Exchange {
     Duration left = policy.limits().timeout();
     for (int hop = 0; hop <= MOST_REDIRECTS; hop++) {
       Call allowed = call.staysHome() ? call : policy.origins().abroad(call);
+      boolean cold = transport.prepare(allowed);
       patience.awaitTurn();
       authorization = call.staysHome() ? session.authorization() : null;
       if (authorization != null) {
@@ -117,6 +118,10 @@ final class Exchange {
       long began = System.nanoTime();
       Response response = send(allowed, left);
       left = left.minusNanos(System.nanoTime() - began);
+      if (cold) {
+        // Signing in and connecting made this request late, and the next would be on its heels.
+        policy.pace().restart();
+      }
       Optional<String> location = response.header("location");
       if (!REDIRECTS.contains(response.status()) || location.isEmpty()) {
         return response;

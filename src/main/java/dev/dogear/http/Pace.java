@@ -44,6 +44,14 @@ final class Pace {
             .build());
   }
 
+  /** Counts the time to the next turn from now. */
+  void restart() {
+    if (bucket != null) {
+      bucket.reset();
+      bucket.tryConsume(1);
+    }
+  }
+
   /** Takes the next turn and returns zero, or says how long it is until there is one. */
   Duration takeTurn() {
     return bucket == null

@@ -41,7 +41,8 @@ record Quotes(Secrets secrets) {
     }
     // A parser goes on to quote a piece of its input, which may be a piece of a secret.
     String kind = broken.getOriginalMessage().split("['(:]", 2)[0].strip();
-    return "%s at line %d, column %d".formatted(kind, broken.getLocation().getLineNr(), broken.getLocation().getColumnNr());
+    return "%s at line %d, column %d"
+        .formatted(kind, broken.getLocation().getLineNr(), broken.getLocation().getColumnNr());
   }
 
   private String words(Response response, JsonNode document) {

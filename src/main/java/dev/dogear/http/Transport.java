@@ -1,5 +1,7 @@
 package dev.dogear.http;
 
+import static java.util.Objects.requireNonNull;
+
 import io.quarkus.rest.client.reactive.QuarkusRestClientBuilder;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.net.ProxyOptions;
@@ -24,7 +26,11 @@ final class Transport implements AutoCloseable {
   private static final int SPARE_CONNECTIONS = 16;
 
   /** Only the home origin is shown the client certificate. */
-  private record Route(String origin, boolean home) {}
+  private record Route(String origin, boolean home) {
+    static Route of(Call call) {
+      return new Route(Urls.origin(call.url()), call.staysHome());
+    }
+  }
 
   private final Tls tls;
   private final Policy.Limits limits;
@@ -40,7 +46,7 @@ final class Transport implements AutoCloseable {
   }
 
   /**
-   * The whole response, whatever its status.
+   * The whole response to a {@link #prepare prepared} call, whatever its status.
    *
    * @throws IOException when another attempt may go better
    */
@@ -48,19 +54,20 @@ final class Transport implements AutoCloseable {
     Transfer transfer = new Transfer(call, limits);
     running.add(transfer);
     try {
-      if (closed || Thread.currentThread().isInterrupted()) {
-        throw Gate.stopped();
-      }
-      return transfer.run(
-          remotes.computeIfAbsent(
-              new Route(Urls.origin(call.url()), call.staysHome()), this::connect),
-          within);
+      endIfClosed();
+      return transfer.run(requireNonNull(remotes.get(Route.of(call))), within);
     } finally {
       running.remove(transfer);
-      if (closed) {
-        close(); // this thread may have built a client after another closed the rest
-      }
     }
+  }
+
+  /** Builds the call's REST client ahead of time, and says whether it is a new one. */
+  boolean prepare(Call call) {
+    Route route = Route.of(call);
+    boolean known = remotes.containsKey(route);
+    remotes.computeIfAbsent(route, this::connect);
+    endIfClosed();
+    return !known;
   }
 
   /** One with the same settings and connections of its own. */
@@ -73,6 +80,15 @@ final class Transport implements AutoCloseable {
     closed = true;
     running.forEach(transfer -> transfer.abort(Gate.stopped()));
     remotes.values().forEach(Remote::close);
+  }
+
+  private void endIfClosed() {
+    if (closed) {
+      close(); // this thread may have built a client after another closed the rest
+    }
+    if (closed || Thread.currentThread().isInterrupted()) {
+      throw Gate.stopped();
+    }
   }
 
   private Remote connect(Route route) {

@@ -13,4 +13,12 @@ class PaceTest {
     assertThat(pace.takeTurn()).isZero();
     assertThat(pace.takeTurn()).isBetween(Duration.ofMinutes(50), Duration.ofHours(1));
   }
+
+  @Test
+  void aRestartPutsTheNextTurnAWholeIntervalAway() {
+    Pace pace = Pace.of(Pace.Rate.parse("1/h"));
+    pace.restart();
+
+    assertThat(pace.takeTurn()).isBetween(Duration.ofMinutes(50), Duration.ofHours(1));
+  }
 }
