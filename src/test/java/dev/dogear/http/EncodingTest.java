@@ -12,6 +12,8 @@ import dev.dogear.pipeline.data.Json;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.Map;
+import java.util.Optional;
+import dev.dogear.pipeline.spec.Mistakes;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -132,7 +134,9 @@ class EncodingTest {
       {url: 'http://a', auth: {type: bearer}} | either token or tokenFile
       """)
   void contradictionsAreMistakesInTheFile(String yaml, String words) {
-    catchThrowable(() -> endpoints.of(yaml));
+    Throwable ended = catchThrowable(() -> endpoints.of(yaml));
+
+assertThat(Optional.ofNullable(ended).stream()).allMatch(Mistakes.Noted.class::isInstance);
 
     assertThat(endpoints.mistakes.byLine()).singleElement().asString().contains(words);
   }
