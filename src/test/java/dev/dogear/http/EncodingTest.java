@@ -9,11 +9,11 @@ import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.dogear.pipeline.Values;
 import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.spec.Mistakes;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.Map;
 import java.util.Optional;
-import dev.dogear.pipeline.spec.Mistakes;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -136,7 +136,7 @@ class EncodingTest {
   void contradictionsAreMistakesInTheFile(String yaml, String words) {
     Throwable ended = catchThrowable(() -> endpoints.of(yaml));
 
-assertThat(Optional.ofNullable(ended).stream()).allMatch(Mistakes.Noted.class::isInstance);
+    assertThat(Optional.ofNullable(ended).stream()).allMatch(Mistakes.Noted.class::isInstance);
 
     assertThat(endpoints.mistakes.byLine()).singleElement().asString().contains(words);
   }

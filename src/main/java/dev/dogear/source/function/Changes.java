@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 /**
  * One response of a function.
  *
- * @param envelope everything but the lists of records; what is left in their place is of the wrong shape
+ * @param envelope everything but the lists of records; what is left in their place is of the wrong
+ *     shape
  */
 record Changes(JsonNode envelope, Map<String, Records> inserts, Map<String, Records> deletes) {
   static final String INSERT = "insert";
