@@ -34,9 +34,9 @@ class ExamplesTest {
         .forEach(variable -> environment.put(variable.group(1), sample(variable.group(1))));
 
     assertThat(PipelineFiles.mistakes(yaml, environment)).isEmpty();
-    assertThat(Files.readString(Path.of("docs/examples.md")))
-        .contains(example.getFileName().toString())
-        .contains(environment.keySet());
+    String manual = Files.readString(Path.of("docs/examples.md"));
+    assertThat(manual).contains(example.getFileName().toString());
+    assertThat(environment.keySet()).allMatch(manual::contains);
   }
 
   private static String sample(String variable) {

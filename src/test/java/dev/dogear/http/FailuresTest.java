@@ -162,7 +162,7 @@ class FailuresTest {
       assertThat(endpoints.exchange(api.url(), rules).end()).isFalse();
       assertThat(endpoints.slept()).hasSeconds(30);
       assertThatThrownBy(() -> endpoints.exchange(api.url(), rules))
-          .isExactlyInstanceOf(Failure.class);
+          .isInstanceOf(Refused.class);
       assertThatThrownBy(() -> endpoints.exchange(api.url(), rules))
           .isInstanceOf(StartOver.class)
           .hasMessageContaining("gone");
