@@ -1,4 +1,4 @@
-# Offsets with a total; two records have a date that is none.
+# Offsets with a total; two records have a bad date and are set aside.
 schedule: 1m
 limit: 200
 key: id

@@ -21,6 +21,8 @@ import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.media.SchemaProperty;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.security.SecurityRequirement;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.ResponseStatus;
 import org.jboss.resteasy.reactive.RestPath;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 @Path("/api")
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "Pipelines")
+@SecurityRequirement(name = "token")
 public class PipelinesResource {
   private final Operations operations;
 
@@ -128,6 +131,9 @@ public class PipelinesResource {
   @POST
   @Path("pipelines/{name}/run")
   @ResponseStatus(202)
+  @APIResponse(
+      responseCode = "202",
+      content = @Content(schema = @Schema(implementation = Status.class)))
   @Operation(summary = "Starts or resumes a run, which goes on to its end in the background")
   public Status run(@RestPath String name) {
     return operations.startRun(name);

@@ -46,7 +46,7 @@ class GateTest {
         .get("/q/health/ready")
         .then()
         .statusCode(200)
-        .body("checks[0].name", containsString("Database"));
+        .body("checks.name", equalTo(List.of("database")));
     given().get("/q/health/live").then().statusCode(200).body("checks.size()", equalTo(0));
   }
 

@@ -52,7 +52,7 @@ public final class DemoApi implements AutoCloseable {
   }
 
   public DemoApi() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setExecutor(threads);
     serve("/customers", DemoApi::customers);
     serve("/orders", this::orders);

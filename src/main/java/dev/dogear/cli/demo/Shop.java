@@ -11,13 +11,13 @@ import java.util.List;
 final class Shop {
   private static final Instant OPENED = Instant.parse("2024-01-01T09:00:00Z");
   private static final List<String> CITIES =
-      List.of("Lisboa", "Zürich", "Kraków", "São Paulo", "Nairobi", "京都", "Montréal");
+      List.of("Lisboa", "Zürich", "Kraków", "São Paulo", "Nairobi", "Kyoto", "Montréal");
   private static final List<String> STATES = List.of("placed", "paid", "shipped", "returned");
   private static final List<String> TOPICS = List.of("Delivery", "Refund", "Invoice", "Account");
 
   private Shop() {}
 
-  /** Every thousandth has a date that is none, to be rejected. */
+  /** Every thousandth has a bad date, to be rejected. */
   static ObjectNode customer(int number) {
     return Json.object()
         .put("id", number)

@@ -1,0 +1,36 @@
+package dev.dogear.api;
+
+import jakarta.enterprise.context.ApplicationScoped;
+import dev.dogear.pipeline.Failure;
+import org.jboss.logging.Logger;
+import java.sql.SQLException;
+import io.agroal.api.AgroalDataSource;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Readiness;
+
+/** Ready means that the database answers. Anyone may ask, so why it does not is only logged. */
+@Readiness
+@ApplicationScoped
+class DatabaseCheck implements HealthCheck {
+  private final AgroalDataSource pool;
+
+  DatabaseCheck(AgroalDataSource pool) {
+    this.pool = pool;
+  }
+
+  @Override
+  public HealthCheckResponse call() {
+    return HealthCheckResponse.named("database").status(answers()).build();
+  }
+
+  /** On a connection of its own, so that a busy pool does not count as a database that is down. */
+  private boolean answers() {
+    try {
+      return pool.isHealthy(true);
+    } catch (SQLException down) {
+      Logger.getLogger(DatabaseCheck.class).warnf("not ready: %s", Failure.reason(down));
+      return false;
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.dogear.cli.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import dev.dogear.testing.DogearTestResource;
+import java.nio.file.Files;
+import java.io.IOException;
+import jakarta.inject.Inject;
+import java.util.List;
+import dev.dogear.run.Operations;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import io.quarkus.test.junit.QuarkusTest;
+
+@QuarkusTest
+class DemoTest {
+  @Inject Operations operations;
+
+  @Test
+  void eachExhibitShowsWhatItsStorySays() throws IOException {
+    Path directory = DogearTestResource.pipelines();
+    List<String> summaries = new ArrayList<>();
+    try (DemoApi api = new DemoApi()) {
+      List<Exhibit> exhibits = Exhibit.install(directory, api.url());
+      try {
+        for (Exhibit exhibit : exhibits) {
+          for (int attempt = exhibit.failsOnce() ? 2 : 1; attempt > 0; attempt--) {
+            summaries.add(operations.run(exhibit.name(), progress -> {}).summary());
+          }
+        }
+      } finally {
+        for (Exhibit exhibit : exhibits) {
+          Files.delete(directory.resolve(exhibit.name() + ".yaml"));
+        }
+      }
+    }
+
+    assertThat(summaries)
+        .containsExactly(
+            "demo-customers: FINISHED, 2400 records, 2 rejected",
+            "demo-messages: FINISHED, 1200 records",
+            "demo-orders: ERROR, 600 records",
+            "demo-orders: FINISHED, 1800 records",
+            "demo-tickets: FINISHED, 700 records");
+  }
+}
