@@ -1,13 +1,13 @@
 package dev.dogear.api;
 
-import jakarta.enterprise.context.ApplicationScoped;
 import dev.dogear.pipeline.Failure;
-import org.jboss.logging.Logger;
-import java.sql.SQLException;
 import io.agroal.api.AgroalDataSource;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.sql.SQLException;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
+import org.jboss.logging.Logger;
 
 /** Ready means that the database answers. Anyone may ask, so why it does not is only logged. */
 @Readiness

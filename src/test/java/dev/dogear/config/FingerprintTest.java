@@ -32,7 +32,8 @@ class FingerprintTest {
         sink: {url: "postgresql://ana:abc@db.example/shop", schema: crm}
         """;
 
-    assertThat(of(file)).isEqualTo("05440810daf5f2efdae117d63549b5e92c0852326d6d2fdf1d5396ac8678a23d");
+    assertThat(of(file))
+        .isEqualTo("05440810daf5f2efdae117d63549b5e92c0852326d6d2fdf1d5396ac8678a23d");
   }
 
   @ParameterizedTest

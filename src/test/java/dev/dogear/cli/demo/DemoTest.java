@@ -1,16 +1,17 @@
 package dev.dogear.cli.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import dev.dogear.testing.DogearTestResource;
-import java.nio.file.Files;
-import java.io.IOException;
-import jakarta.inject.Inject;
-import java.util.List;
+
 import dev.dogear.run.Operations;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
+import dev.dogear.testing.DogearTestResource;
 import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class DemoTest {
