@@ -36,7 +36,7 @@ final class CsvBody {
       text = body.substring(announced.end());
     }
     RecordList list = new RecordList(text.length());
-    try (CsvRows rows = new CsvRows(text, delimiter != null ? delimiter : CsvDelimiter.of(text))) {
+    try (CsvRows rows = CsvRows.of(text, delimiter != null ? delimiter : CsvDelimiter.of(text))) {
       boolean cutShort = copy(rows, list.builder(), delimiter == null);
       if (cutShort && !text.endsWith("\n") && !text.endsWith("\r")) {
         throw new IOException(

@@ -42,7 +42,7 @@ final class CsvDelimiter {
 
   private static Cut cut(String text, char delimiter) throws IOException {
     List<Integer> widths = new ArrayList<>();
-    try (CsvRows rows = new CsvRows(text, delimiter)) {
+    try (CsvRows rows = CsvRows.of(text, delimiter)) {
       for (List<String> row = rows.next();
           !row.isEmpty() && widths.size() <= SAMPLE_ROWS;
           row = rows.next()) {

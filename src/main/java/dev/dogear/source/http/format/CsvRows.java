@@ -14,12 +14,25 @@ import java.util.List;
 final class CsvRows implements AutoCloseable {
   private static final CsvFactory FACTORY =
       CsvFactory.builder().streamReadConstraints(Json.FACTORY.streamReadConstraints()).build();
+  private static final CsvFactory TRIMMING =
+      FACTORY.rebuild().enable(CsvParser.Feature.TRIM_SPACES).build();
 
   private final CsvParser parser;
   private int number;
 
-  CsvRows(String text, char delimiter) throws IOException {
-    parser = FACTORY.createParser(new StringReader(text));
+  /** Where the header has a space after every delimiter, such spaces are no part of any value. */
+  static CsvRows of(String text, char delimiter) throws IOException {
+    try (CsvRows plain = new CsvRows(text, delimiter, false)) {
+      List<String> header = plain.next();
+      return new CsvRows(
+          text,
+          delimiter,
+          header.size() > 1 && header.stream().skip(1).allMatch(name -> name.startsWith(" ")));
+    }
+  }
+
+  private CsvRows(String text, char delimiter, boolean spaced) throws IOException {
+    parser = (spaced ? TRIMMING : FACTORY).createParser(new StringReader(text));
     parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(delimiter));
   }
 

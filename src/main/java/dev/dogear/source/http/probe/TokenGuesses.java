@@ -42,7 +42,7 @@ record TokenGuesses(Sampler sampler) {
           "marker");
 
   /** How many of the likeliest names are tried alone, before the rest are tried at once. */
-  private static final int LIKELIEST = 2;
+  private static final int LIKELIEST = 3;
 
   /**
    * The first way that leads to page two; else the likeliest; nothing where the page shows none.
@@ -142,8 +142,8 @@ record TokenGuesses(Sampler sampler) {
             ? Stream.of("cursor", "next", "page", "offset")
             : Stream.of(
                 Character.toLowerCase(bare.charAt(0)) + bare.substring(1),
-                name,
                 words,
+                name,
                 words.replace('-', '_'));
     return Stream.concat(own, TOKEN_PARAMETERS.stream()).distinct().toList();
   }

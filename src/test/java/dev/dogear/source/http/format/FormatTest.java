@@ -120,6 +120,7 @@ class FormatTest {
         "code,name\n007,Zoë\n8,\"a, b; c\"",
         "code,name\r007,Zoë\r8,\"a, b; c\"\r",
         "\uFEFFcode;name\r\n007;Zoë\r\n;\r\n8;\"a, b; c\"\r\n\r\n",
+        "code, \"name\"\n007, Zoë\n8, \"a, b; c\"\n",
         "code\tname\n007\tZoë\n8\ta, b; c\n",
         "sep=^\r\ncode^name\r\n007^Zoë\r\n8^a, b; c\r\n",
         "\n\"code\",\"name\"\n\"007\",\"Zoë\"\n\"8\",\"a, b; c\"\n",

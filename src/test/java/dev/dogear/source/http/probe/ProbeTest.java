@@ -1,6 +1,7 @@
 package dev.dogear.source.http.probe;
 
 import static dev.dogear.source.http.Listings.window;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dogear.config.CredentialNames;
@@ -47,6 +48,29 @@ class ProbeTest {
                   window(RECORDS, request.number("continue", 0), request.number("limit", 1000)),
                   "metadata",
                   metadata));
+        });
+  }
+
+  @Test
+  void findsTheTokenOfAnXmlListingThatAlsoTakesAMarker() {
+    assertProved(
+        "continuation-token: \"{{cursor}}\"",
+        request -> {
+          int at =
+              request.query().containsKey("marker") ? 0 : request.number("continuation-token", 0);
+          String contents =
+              window(RECORDS, at, 50).stream()
+                  .map(
+                      record ->
+                          "<Contents><id>%s</id><born>%s</born></Contents>"
+                              .formatted(record.get("id"), record.get("born")))
+                  .collect(joining());
+          String token =
+              at + 50 < RECORDS
+                  ? "<NextContinuationToken>" + (at + 50) + "</NextContinuationToken>"
+                  : "";
+          return Reply.of("<List>" + contents + token + "</List>")
+              .header("Content-Type", "text/xml");
         });
   }
 
