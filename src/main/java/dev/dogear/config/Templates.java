@@ -39,9 +39,9 @@ final class Templates {
     List<Template.Part> parts = new ArrayList<>();
     StringBuilder typed = new StringBuilder();
     Matcher special = SPECIAL.matcher(text);
-    int end = 0;
-    for (; special.find(); end = special.end()) {
-      typed.append(text, end, special.start());
+    int from = 0;
+    for (; special.find(); from = special.end()) {
+      typed.append(text, from, special.start());
       if (special.group("escape") != null) {
         typed.append(special.group().startsWith("$") ? "${" : "{{");
         continue;
@@ -52,7 +52,7 @@ final class Templates {
       }
       parts.add(part(special, line));
     }
-    typed.append(text, end, text.length());
+    typed.append(text, from, text.length());
     if (!typed.isEmpty() || parts.isEmpty()) {
       parts.add(new Template.Typed(typed.toString()));
     }

@@ -44,6 +44,7 @@ final class YamlTree {
   private static final long MAX_CHARACTERS = 4L * PipelineFile.MAX_BYTES;
   private static final Pattern LITERAL =
       Pattern.compile("true|false|-?(0|[1-9]\\d{0,999})(\\.\\d{1,999})?([eE][-+]?\\d{1,3})?");
+  private static final String NO_BREAK_SPACE = "\u00A0";
   private static final Set<String> NULLS = Set.of("", "~", "null");
 
   private final Templates templates;
@@ -107,6 +108,11 @@ final class YamlTree {
     if (problem.contains("another document")) {
       return mistakes.add(line, "a file holds one pipeline; move what follows --- to another file");
     }
+    for (int near = Math.max(1, line - 1); near <= line; near++) {
+      if (lines.get(near - 1).contains(NO_BREAK_SPACE)) {
+        return noBreakSpace(near);
+      }
+    }
     Mark opened = broken.getContextMark();
     return mistakes.add(
         line,
@@ -118,6 +124,11 @@ final class YamlTree {
             + (typed.matches(".*(\\$\\{|\\{\\{|\\$\\S*\\[).*")
                 ? "; put quotes around a value with ${…}, {{…}} or […] in it"
                 : ""));
+  }
+
+  /** Text that was copied from a web page has these, and they look like any other space. */
+  private Mistakes.Noted noBreakSpace(int line) {
+    return mistakes.add(line, "this line has a no-break space (U+00A0); type a plain one");
   }
 
   private Node convert(org.yaml.snakeyaml.nodes.Node yaml, int line, int depth) {
@@ -161,6 +172,9 @@ final class YamlTree {
       if (!(entry.getKeyNode() instanceof ScalarNode key)) {
         mistakes.add(line, "a key must be plain text");
         continue;
+      }
+      if (key.getValue().startsWith(NO_BREAK_SPACE)) {
+        throw noBreakSpace(line);
       }
       Node value = convert(entry.getValueNode(), line, depth + 1);
       if (key.getTag().equals(Tag.MERGE)) {

@@ -35,7 +35,7 @@ class OutputTest {
     try (Progress progress = progress(false)) {
       for (int second = 0; second <= 25; second++) {
         now = Instant.ofEpochSecond(second);
-        progress.show(reading(second * 10));
+        progress.show(reading(second * 10L));
       }
     }
 

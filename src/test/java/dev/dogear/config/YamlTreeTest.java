@@ -88,6 +88,8 @@ class YamlTreeTest {
           a: 1⏎b: [x⏎          → 2 → not valid YAML
           a: {b: ${HOST}}      → 1 → put quotes around
           a: {{start}}/x       → 1 → put quotes around
+          a:\u00A01⏎b: 2       → 1 → no-break space
+          a:⏎\u00A0b: 2        → 2 → no-break space
           a: *gone             → 1 → undefined alias
           a: &a [*a]           → 1 → nested more than 50 deep
           a: !secret x         → 1 → tags are not supported
