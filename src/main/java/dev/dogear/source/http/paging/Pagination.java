@@ -102,7 +102,7 @@ public final class Pagination {
     return style;
   }
 
-  /** The style's decision, unless a {@code responses} rule or {@code hasMore} overrules it. */
+  /** The style's decision, unless a rule of the file's or {@code hasMore} overrules it. */
   Turn decide(Fetched response) {
     Turn turn = style.decide(response);
     if (response.ended() || hasMore == null || response.body() == null) {

@@ -29,7 +29,7 @@ record Turn(@Nullable JsonNode cursor, boolean last, @Nullable String obstacle) 
 
   /** By text, since a number that was stored may come back as another kind of number. */
   static boolean isSame(@Nullable JsonNode token, @Nullable JsonNode other) {
-    return token == null || other == null
+    return (token == null || other == null)
         ? Objects.equals(token, other)
         : Json.text(token).equals(Json.text(other));
   }
