@@ -1,8 +1,5 @@
 package dev.dogear.db;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.security.auth.module.UnixSystem;
 import dev.dogear.pipeline.Disk;
 import dev.dogear.pipeline.Failure;
 import java.io.BufferedInputStream;
@@ -48,18 +45,14 @@ final class Binaries {
 
   /** Runs one of the programs on a data directory, and throws its words if it fails. */
   void run(Path home, Path data, String program, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>();
-    if (new UnixSystem().getUid() == 0) {
-      // PostgreSQL refuses to run as root. In a user namespace it is nobody, with root's files.
-      command.addAll(List.of("unshare", "--user"));
-    }
+    List<String> command = new ArrayList<>(Programs.notAsRoot(data));
     command.add(unpacked(home).resolve("bin").resolve(program).toString());
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
     // The server outlives this process, and has no use for the pipelines' credentials.
     builder.environment().keySet().retainAll(Set.of("PATH"));
     builder.environment().putAll(Map.of("PGDATA", data.toString(), "TZ", "UTC", "LC_ALL", "C"));
-    finish(builder.redirectErrorStream(true).start());
+    Programs.finish(builder.redirectErrorStream(true).start());
   }
 
   private static @Nullable URL find(String resource) {
@@ -88,7 +81,7 @@ final class Binaries {
           OutputStream toTar = tar.getOutputStream()) {
         packed.transferTo(toTar);
       }
-      finish(tar);
+      Programs.finish(tar);
       Files.move(unfinished, programs, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException fault) {
       Disk.discard(unfinished);
@@ -104,12 +97,5 @@ final class Binaries {
   private static Path cache(Path home) throws IOException {
     Path user = Path.of(System.getProperty("user.home"));
     return Files.isWritable(user) ? Files.createDirectories(user.resolve(".cache/dogear")) : home;
-  }
-
-  private static void finish(Process process) throws IOException {
-    String words = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-    if (process.onExit().join().exitValue() != 0) {
-      throw new IOException(words.substring(Math.max(0, words.length() - 500)));
-    }
   }
 }

@@ -2,7 +2,9 @@ package dev.dogear.db;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.sun.security.auth.module.UnixSystem;
 import dev.dogear.testing.TestPostgres.Database;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -73,14 +75,41 @@ class EmbeddedDatabaseTest {
     assertThat(directory.resolve("data/postmaster.pid")).doesNotExist();
   }
 
+  @Test
+  void rootNeedsNoUserNamespaceAndIsToldWhatToDoWhereItCannotChangeTheUser(@TempDir Path tools)
+      throws Exception {
+    assumeTrue(new UnixSystem().getUid() == 0, "skipped: needs root");
+    ProcessBuilder confined = builder().redirectErrorStream(true);
+    confined.environment().merge("PATH", tools + ":", (path, first) -> first + path);
+    Files.createSymbolicLink(tools.resolve("unshare"), Path.of("/bin/false"));
+    Path setpriv = Files.createSymbolicLink(tools.resolve("setpriv"), Path.of("/bin/false"));
+    assertThat(confined.start().inputReader().readLine())
+        .contains("run Dogear as an ordinary user", "DOGEAR_DB_URL");
+
+    Files.delete(setpriv);
+    Process started = confined.start();
+    try {
+      new Database(started.inputReader().readLine()).execute("create table kept as select 1 as id");
+    } finally {
+      started.getOutputStream().close();
+    }
+    assertThat(started.waitFor()).isZero();
+
+    try (EmbeddedDatabase server = EmbeddedDatabase.open(directory)) {
+      assertThat(new Database(server.plainUrl()).query("select id from kept")).containsExactly("1");
+    }
+  }
+
   private Process command() throws IOException {
+    return builder().redirectError(ProcessBuilder.Redirect.INHERIT).start();
+  }
+
+  private ProcessBuilder builder() {
     return new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-cp",
-            System.getProperty("java.class.path"),
-            Command.class.getName(),
-            directory.toString())
-        .redirectError(ProcessBuilder.Redirect.INHERIT)
-        .start();
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-cp",
+        System.getProperty("java.class.path"),
+        Command.class.getName(),
+        directory.toString());
   }
 }
