@@ -2,7 +2,9 @@ package dev.dogear.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.smallrye.config.Expressions;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Duration;
@@ -13,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.eclipse.microprofile.config.Config;
 
 /**
  * {@code DOGEAR_TOKEN}, and the console's sessions. A session is its own end time, signed with the
@@ -29,7 +31,13 @@ public class Token {
 
   private final String secret;
 
-  public Token(@ConfigProperty(name = "dogear.token") Optional<String> configured) {
+  /** Read as it stands: as an expression, a token with ${…} in it would count as no token. */
+  @Inject
+  Token(Config config) {
+    this(Expressions.withoutExpansion(() -> config.getOptionalValue("dogear.token", String.class)));
+  }
+
+  public Token(Optional<String> configured) {
     // A Secret made from a file often ends in a newline, which no header can carry.
     this.secret = configured.orElse("").strip();
   }

@@ -2,9 +2,12 @@ package dev.dogear.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.SmallRyeConfigBuilder;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -20,6 +23,19 @@ class AccessTest {
 
   private final Access open = access("");
   private final Access guarded = access(SECRET);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a${unset}b", "a$$b", "a\\$b,c"})
+  void aTokenIsNeverReadAsAnExpression(String secret) {
+    Token token =
+        new Token(
+            new SmallRyeConfigBuilder()
+                .addDefaultInterceptors()
+                .withSources(new EnvConfigSource(Map.of("DOGEAR_TOKEN", secret), 300))
+                .build());
+
+    assertThat(token.matches(secret)).isTrue();
+  }
 
   @ParameterizedTest
   @ValueSource(strings = {"localhost", "LOCALHOST:8080", "127.0.0.1:8080", "[::1]:80", "laptop:1"})
