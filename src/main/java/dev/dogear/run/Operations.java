@@ -1,5 +1,6 @@
 package dev.dogear.run;
 
+import dev.dogear.control.Branch;
 import dev.dogear.control.ControlRecords;
 import dev.dogear.control.History;
 import dev.dogear.control.Patch;
@@ -32,6 +33,8 @@ import java.util.function.Consumer;
 @Singleton
 public class Operations {
   private static final Duration REPORT_EVERY = Duration.ofMillis(400);
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(25);
+  private static final int LOOKS_FOR_A_RUN = 200;
 
   private final Catalog catalog;
   private final ControlRecords records;
@@ -92,7 +95,10 @@ public class Operations {
     return status;
   }
 
-  /** Like {@link #run}, in the background. */
+  /**
+   * Like {@link #run}, in the background. Returns once the run is open, so that a caller who then
+   * waits for FINISHED does not take the last run's for this one's.
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // report() sees every outcome
   public Status startRun(String name) {
     Pipeline pipeline = find(name);
@@ -111,6 +117,13 @@ public class Operations {
                 }
               })
           .whenComplete((ended, fault) -> Ticker.report(name, ended, fault));
+    }
+    for (int look = 0; look < LOOKS_FOR_A_RUN; look++) {
+      boolean over = !running.contains(name);
+      status = status(pipeline);
+      if (over || status.route() == Branch.EXTRACTING || !workers.rest(BETWEEN_LOOKS)) {
+        break;
+      }
     }
     return status;
   }

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
 import static org.hamcrest.Matchers.hasItem;
+import static org.hamcrest.Matchers.notNullValue;
 import static org.hamcrest.Matchers.nullValue;
 
 import dev.dogear.testing.InstalledPipeline;
@@ -195,7 +196,7 @@ class RestApiTest {
   }
 
   private static void finishRun(InstalledPipeline pipeline) {
-    post(pipeline.path() + "/run").then().statusCode(202);
+    post(pipeline.path() + "/run").then().statusCode(202).body("run", notNullValue());
     await()
         .atMost(Duration.ofMinutes(1))
         .until(() -> get(pipeline.path()).path("lastSuccess") != null);
