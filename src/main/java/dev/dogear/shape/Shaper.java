@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -79,14 +80,20 @@ public final class Shaper {
     return defined instanceof Shape.Picked picked ? picked.path() : field;
   }
 
-  /** A key that the source names holds only while its columns are kept. */
+  /** A key that the source names holds only while its columns are kept as they are. */
   private List<String> keyOf(Batch batch) {
     if (batch.key().isEmpty() || (batch.table() == null && !outline.key().isEmpty())) {
       return outline.key();
     }
-    return shape.columns().isEmpty() || shape.columns().keySet().containsAll(batch.key())
-        ? batch.key()
-        : List.of();
+    return batch.key().stream().allMatch(this::keeps) ? batch.key() : List.of();
+  }
+
+  private boolean keeps(String column) {
+    Shape.Field defined = shape.add().getOrDefault(column, shape.columns().get(column));
+    return defined == null
+        ? shape.columns().isEmpty()
+        : defined instanceof Shape.Picked picked
+            && picked.path().names().equals(Optional.of(List.of(column)));
   }
 
   private BitSet removals(Records source) {

@@ -16,11 +16,8 @@ import java.util.Optional;
 /**
  * Reads the rows after the last key. Rows that come and go meanwhile shift nothing. One row more
  * than the page holds is read, which shows both the end and a key that two pages would share.
- *
- * @param sinkKey the key that the sink is told of
  */
-record Keyset(Relation relation, SortKey key, Changes changes, List<String> sinkKey, PageSize size)
-    implements Paging {
+record Keyset(Relation relation, SortKey key, Changes changes, PageSize size) implements Paging {
   private static final String PAGE = "dogear_page";
 
   @Override
@@ -42,7 +39,7 @@ record Keyset(Relation relation, SortKey key, Changes changes, List<String> sink
     Records records = changes.filter(rows.build(), request.range());
     long start = at.start() + records.size();
     return Page.of(records, new Position(start, cursor, more ? pin : null), !more, values)
-        .withBatches(List.of(new Batch(null, sinkKey, Batch.Action.WRITE, records)));
+        .withBatches(List.of(new Batch(null, key.names(), Batch.Action.WRITE, records)));
   }
 
   private Sql page(Position at, Values values, List<Sql> conditions, int limit) {

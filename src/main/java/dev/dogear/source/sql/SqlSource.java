@@ -7,7 +7,6 @@ import dev.dogear.pipeline.Source;
 import dev.dogear.pipeline.TokenStore;
 import dev.dogear.pipeline.Values;
 import java.sql.SQLException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A table or a query, read in one short read-only transaction for each page. */
@@ -42,13 +41,7 @@ record SqlSource(Database database, Selection selection, boolean byOffset, Outli
       return new Offset(relation, outline.key(), new PageSize());
     }
     SortKey key = SortKey.choose(session, relation, outline.key(), values);
-    boolean reachesSink = outline.columns().isEmpty() || outline.columns().containsAll(key.names());
-    return new Keyset(
-        relation,
-        key,
-        Changes.of(relation, outline.incremental()),
-        outline.key().isEmpty() && reachesSink ? key.names() : List.of(),
-        new PageSize());
+    return new Keyset(relation, key, Changes.of(relation, outline.incremental()), new PageSize());
   }
 
   /** Asks for the columns and keys once for each lease. It holds no connection between pages. */
