@@ -1,5 +1,7 @@
 package dev.dogear.sink.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dogear.pipeline.data.Json;
 import dev.dogear.pipeline.data.Kind;
@@ -12,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +25,9 @@ import java.util.stream.Stream;
  */
 record Csv(List<String> declared, boolean escapeFormulas) implements RecordFormat {
   private static final String FORMULA_STARTS = "=+-@\t\r\n";
+
+  /** No spreadsheet runs one, and CSV and XML sources give every amount as text. */
+  private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d++(?:[.,]\\d++)*+");
 
   @Override
   public String fileName() {
@@ -98,7 +104,9 @@ record Csv(List<String> declared, boolean escapeFormulas) implements RecordForma
     while (at < end && bytes[at] == ' ') {
       at++;
     }
-    return at < end && FORMULA_STARTS.indexOf(bytes[at]) >= 0;
+    return at < end
+        && FORMULA_STARTS.indexOf(bytes[at]) >= 0
+        && !NEGATIVE_NUMBER.matcher(new String(bytes, at, end - at, UTF_8)).matches();
   }
 
   /** Also for the separators that a spreadsheet may be set to. */

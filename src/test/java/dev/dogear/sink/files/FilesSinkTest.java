@@ -73,6 +73,13 @@ class FilesSinkTest {
   }
 
   @Test
+  void aNegativeAmountInTextIsNoFormula() throws IOException {
+    claim("csv").write(FIRST, 0, "[\"-12.50\", \"-1-2\", \"+1\"]").commit().publish();
+
+    assertThat(visible()).containsEntry("records.csv", "value\r\n-12.50\r\n'-1-2\r\n'+1\r\n");
+  }
+
+  @Test
   void formulasStayWhereTheFileAsksForThat() throws IOException {
     claim("csv, escapeFormulas: false").write(FIRST, 0, "[\"=1\", null]").commit().publish();
 
