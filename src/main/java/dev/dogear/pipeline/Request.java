@@ -45,7 +45,7 @@ public record Request(
    * Bounds for a source that filters by itself.
    *
    * @param since inclusive; null in a first run with no start
-   * @param until the end of a window, inclusive; null where the range is open
+   * @param until the end of a window, where the next begins; null where the range is open
    * @param times whether the bounds are seconds since 1970, or plain values of the field
    * @param zone the zone of times that are stored without one
    * @param overwrites whether a record that is read again takes the place of the earlier one

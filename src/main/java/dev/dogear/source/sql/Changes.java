@@ -77,7 +77,7 @@ record Changes(Relation relation, @Nullable Column column, @Nullable MarkFormat 
         bounds.add(Sql.of(name + " >= ?", bound(column, range, range.since(), true)));
       }
       if (range.until() != null) {
-        bounds.add(Sql.of(name + " <= ?", bound(column, range, range.until(), false)));
+        bounds.add(Sql.of(name + " < ?", bound(column, range, range.until(), false)));
       }
     }
     if (pin != null) {
@@ -115,7 +115,7 @@ record Changes(Relation relation, @Nullable Column column, @Nullable MarkFormat 
           return time == null
               ? readsUndated(range)
               : (range.since() == null || time.compareTo(range.since()) >= 0)
-                  && (range.until() == null || time.compareTo(range.until()) <= 0);
+                  && (range.until() == null || time.compareTo(range.until()) < 0);
         });
   }
 

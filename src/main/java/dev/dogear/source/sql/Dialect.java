@@ -22,6 +22,9 @@ sealed interface Dialect permits PostgresDialect, MySqlDialect {
   /** The text that the inside of a string literal stands for. */
   String unescape(String literal);
 
+  /** Whether a backslash in this quoted token begins an escape. */
+  boolean escapesWithBackslash(String quoted);
+
   /** A question mark that the user typed, as the driver must get it. */
   String questionMark();
 

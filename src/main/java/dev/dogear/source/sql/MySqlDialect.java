@@ -55,6 +55,11 @@ final class MySqlDialect implements Dialect {
   }
 
   @Override
+  public boolean escapesWithBackslash(String quoted) {
+    return !quoted.startsWith("`");
+  }
+
+  @Override
   public String questionMark() {
     throw new IllegalArgumentException("has a ?, which nothing fills; use a {{placeholder}}");
   }

@@ -51,6 +51,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public boolean escapesWithBackslash(String quoted) {
+    return quoted.startsWith("e") || quoted.startsWith("E");
+  }
+
+  @Override
   public String questionMark() {
     return "??";
   }

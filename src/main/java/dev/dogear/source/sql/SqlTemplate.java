@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.dogear.pipeline.Values;
 import dev.dogear.pipeline.data.Json;
 import dev.dogear.pipeline.spec.Template;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +26,9 @@ record SqlTemplate(String text, List<Template> parameters, boolean ordered) {
   /** Stands for a placeholder while the text is cut into tokens. No SQL can hold it. */
   private static final String HOLE = "\0";
 
+  /** The same for a variable. */
+  private static final String VARIABLE = "\uFFFF";
+
   private static final Pattern ORDER_BY = Pattern.compile("\\border\\s+by\\b");
   private static final Pattern NO_QUERY_IN_BRACKETS =
       Pattern.compile("\\((?!\\s*(?:select|with)\\b)[^()]*\\)");
@@ -34,14 +39,10 @@ record SqlTemplate(String text, List<Template> parameters, boolean ordered) {
    */
   static SqlTemplate parse(Template template, Dialect dialect) {
     Iterator<String> names = template.placeholders().iterator();
-    String whole =
-        template.render(
-            Values.NONE,
-            (part, text) -> part instanceof Template.Placeholder ? HOLE : text.replace(HOLE, ""));
     StringBuilder text = new StringBuilder();
     StringBuilder code = new StringBuilder();
     List<Template> parameters = new ArrayList<>();
-    Matcher token = dialect.tokens().matcher(whole);
+    Matcher token = dialect.tokens().matcher(withVariables(template, dialect));
     boolean ended = false;
     while (token.find()) {
       String found = token.group();
@@ -86,6 +87,41 @@ record SqlTemplate(String text, List<Template> parameters, boolean ordered) {
       }
     }
     return new Sql(text, bound);
+  }
+
+  /** A variable is SQL where it stands bare, and stays inside any quotes that it stands in. */
+  private static String withVariables(Template template, Dialect dialect) {
+    Deque<String> values = new ArrayDeque<>();
+    String marked =
+        template.render(
+            Values.NONE,
+            (part, text) -> {
+              String plain = text.replace(HOLE, "").replace(VARIABLE, "");
+              if (part instanceof Template.Variable) {
+                values.add(plain);
+                return VARIABLE;
+              }
+              return part instanceof Template.Placeholder ? HOLE : plain;
+            });
+    StringBuilder whole = new StringBuilder();
+    for (Matcher token = dialect.tokens().matcher(marked); token.find(); ) {
+      String[] pieces = token.group().split(VARIABLE, -1);
+      whole.append(pieces[0]);
+      for (int piece = 1; piece < pieces.length; piece++) {
+        whole.append(within(token, values.remove(), dialect)).append(pieces[piece]);
+      }
+    }
+    return whole.toString();
+  }
+
+  private static String within(Matcher token, String value, Dialect dialect) {
+    String quoted = token.group("quoted");
+    if (quoted == null || quoted.endsWith("$")) {
+      return token.group("comment") == null ? value : "";
+    }
+    String quote = quoted.substring(quoted.length() - 1);
+    return (dialect.escapesWithBackslash(quoted) ? value.replace("\\", "\\\\") : value)
+        .replace(quote, quote + quote);
   }
 
   private static Template parameter(String token, Iterator<String> names, Dialect dialect) {

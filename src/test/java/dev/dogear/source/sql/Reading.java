@@ -33,7 +33,11 @@ final class Reading {
 
   /** The settings are lines of YAML, those for {@code source} indented. */
   Reading(Database database, String settings) {
-    pipeline = PipelineFiles.parse(file(database.plainUrl(), settings));
+    this(database, settings, Map.of());
+  }
+
+  Reading(Database database, String settings, Map<String, String> environment) {
+    pipeline = PipelineFiles.parse(file(database.plainUrl(), settings), environment);
   }
 
   static String file(String url, String settings) {

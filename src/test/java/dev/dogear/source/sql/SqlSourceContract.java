@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -152,6 +153,51 @@ interface SqlSourceContract {
     assertThat(reading.rest()).isEmpty();
     reading.values = Values.NONE.with("each.v", TextNode.valueOf("x"));
     assertThat(reading.rest("id")).containsExactly("1", "2");
+  }
+
+  @Test
+  default void aVariableStaysInsideItsQuotesAndIsSqlOutsideThem() {
+    String name = "O'Neil' or '1'='1 \\ ? ; --\n";
+    items(3);
+    Reading reading =
+        new Reading(
+            database(),
+            """
+              query: |
+                select id, '${NAME}' as alone, '${NAME}{{each.v}}' as joined -- ${NAME}
+                from ${TABLE} where id > ${LEAST}
+            key: id
+            forEach: {values: [{v: x}]}
+            """,
+            Map.of("NAME", name, "TABLE", "items", "LEAST", "2"));
+    reading.values = Values.NONE.with("each.v", TextNode.valueOf("x"));
+
+    assertThat(reading.rest())
+        .singleElement()
+        .satisfies(
+            row -> {
+              assertThat(row.path("alone").asText()).isEqualTo(name);
+              assertThat(row.path("joined").asText()).isEqualTo(name + "x");
+            });
+  }
+
+  @Test
+  default void aRowAtTheEdgeOfTwoWindowsIsInTheLaterOne() {
+    database()
+        .execute(
+            "create table log (id int primary key, wall " + localTime() + ", born date, said text)",
+            "insert into log values (1, '2026-01-02 00:00:00', '2026-01-02', '2026-01-02T00:00Z')");
+    BigDecimal edge = MarkFormat.seconds(Instant.parse("2026-01-02T00:00:00Z"));
+
+    for (String field : List.of("wall", "born", "said")) {
+      String settings = "  table: log\nincremental: {field: " + field + "}";
+      Reading earlier = new Reading(database(), settings);
+      earlier.range = new Request.Range(BigDecimal.ZERO, edge, true, ZoneId.of("UTC"), false);
+      Reading later = new Reading(database(), settings);
+      later.range = new Request.Range(edge, null, true, ZoneId.of("UTC"), false);
+      assertThat(earlier.rest()).as(field).isEmpty();
+      assertThat(later.rest("id")).as(field).containsExactly("1");
+    }
   }
 
   @Test
