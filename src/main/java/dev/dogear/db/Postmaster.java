@@ -41,9 +41,11 @@ record Postmaster(int port, boolean ready) {
     }
   }
 
+  /** In a container, root may read only the command line of another user's process. */
   private static boolean isPostgres(long pid) {
     return ProcessHandle.of(pid)
-        .flatMap(process -> process.info().command())
+        .map(ProcessHandle::info)
+        .flatMap(info -> info.command().or(info::commandLine))
         .filter(command -> command.contains("/bin/postgres"))
         .isPresent();
   }

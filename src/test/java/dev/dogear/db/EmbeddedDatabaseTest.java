@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -80,6 +81,7 @@ class EmbeddedDatabaseTest {
       throws Exception {
     assumeTrue(new UnixSystem().getUid() == 0, "skipped: needs root");
     ProcessBuilder confined = builder().redirectErrorStream(true);
+    confined.command().addAll(0, List.of("setpriv", "--bounding-set=-sys_ptrace"));
     confined.environment().merge("PATH", tools + ":", (path, first) -> first + path);
     Files.createSymbolicLink(tools.resolve("unshare"), Path.of("/bin/false"));
     Path setpriv = Files.createSymbolicLink(tools.resolve("setpriv"), Path.of("/bin/false"));
@@ -94,6 +96,7 @@ class EmbeddedDatabaseTest {
       started.getOutputStream().close();
     }
     assertThat(started.waitFor()).isZero();
+    assertThat(directory.resolve("data/postmaster.pid")).doesNotExist();
 
     try (EmbeddedDatabase server = EmbeddedDatabase.open(directory)) {
       assertThat(new Database(server.plainUrl()).query("select id from kept")).containsExactly("1");
