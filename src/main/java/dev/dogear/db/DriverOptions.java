@@ -44,6 +44,8 @@ final class DriverOptions {
     options.put("connectTimeout", "10000");
     // Otherwise a server may ask for any file on this machine.
     options.put("allowLocalInfile", "false");
+    // MySQL 8's default sign-in needs the server's key where there is no TLS.
+    options.put("allowPublicKeyRetrieval", "true");
     given.forEach(
         (name, value) -> {
           if (name.matches("(?i)ssl[-_]?mode")) {

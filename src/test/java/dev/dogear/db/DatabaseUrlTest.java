@@ -43,7 +43,7 @@ class DatabaseUrlTest {
     assertThat(DatabaseUrl.parse("postgres://db/shop?sslmode=require&connect_timeout=3").jdbcUrl())
         .contains("sslmode=require", "connectTimeout=3&", "prepareThreshold=0");
     assertThat(DatabaseUrl.parse("mysql://db/shop?ssl-mode=REQUIRED").jdbcUrl())
-        .contains("sslMode=REQUIRED", "allowLocalInfile=false");
+        .contains("sslMode=REQUIRED", "allowLocalInfile=false", "allowPublicKeyRetrieval=true");
   }
 
   @ParameterizedTest
