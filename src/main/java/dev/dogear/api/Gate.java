@@ -1,5 +1,6 @@
 package dev.dogear.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dogear.pipeline.data.Json;
@@ -70,7 +71,7 @@ class Gate {
             : authority.host() + (authority.port() < 0 ? "" : ":" + authority.port()),
         header(request, "Origin"),
         header(request, "Sec-Fetch-Site"),
-        header(request, "Authorization"),
+        new String(header(request, "Authorization").getBytes(ISO_8859_1), UTF_8),
         session == null ? "" : session.getValue());
   }
 

@@ -1,13 +1,17 @@
 package dev.dogear.api;
 
 import static io.restassured.RestAssured.given;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
 
 import io.quarkus.test.junit.QuarkusMock;
 import io.quarkus.test.junit.QuarkusTest;
+import io.restassured.RestAssured;
 import io.restassured.specification.RequestSpecification;
+import java.io.IOException;
+import java.net.Socket;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -67,6 +71,18 @@ class GateTest {
         .statusCode(413)
         .contentType(Problem.MEDIA_TYPE)
         .body("detail", containsString("1048576"));
+  }
+
+  @Test
+  void aTokenMayHaveLettersBeyondAscii() throws IOException {
+    QuarkusMock.installMockForType(new Token(Optional.of("sésame")), Token.class);
+    try (Socket socket = new Socket("localhost", RestAssured.port)) {
+      String request =
+          "GET /api/pipelines HTTP/1.0\r\nHost: localhost\r\nAuthorization: Bearer sésame\r\n\r\n";
+      socket.getOutputStream().write(request.getBytes(UTF_8));
+
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8)).contains(" 200 OK");
+    }
   }
 
   @Test
