@@ -83,6 +83,9 @@ public class ControlRecords {
                     pipeline.id(),
                     pipeline.limit());
                 Snapshot snapshot = new Snapshot(pipeline, lock(pipeline).orElseThrow(Fenced::new));
+                if (snapshot.progress().definition == null && pipeline.outline().version() > 1) {
+                  inherit(sql, snapshot);
+                }
                 T result = change.apply(sql, snapshot);
                 snapshot.store(sql);
                 return result;
@@ -95,6 +98,20 @@ public class ControlRecords {
       }
       throw failure;
     }
+  }
+
+  /** A new version starts afresh, but into the sinks that lower ones have filled. */
+  private static void inherit(Sql sql, Snapshot first) {
+    String name = first.pipeline().name();
+    sql.stream(
+        """
+        select progress from dogear.control where progress is not null
+          and regexp_replace(id, '_v[0-9]+$', '') = ? and id <> ?
+        """,
+        row -> Stored.read(row.getString(1), Progress.class),
+        lower -> first.progress().deliveredTo.addAll(lower.deliveredTo),
+        name,
+        first.pipeline().id());
   }
 
   Duration lease() {

@@ -144,6 +144,14 @@ public final class FencedCommit implements Commit, AutoCloseable {
     checkpoint.takenBack().add(reading.pass());
   }
 
+  /** The run will not be published. Its rejects take the place of those of the last such run. */
+  public void refuseRun() {
+    if (progress.relapsing && progress.refusedRun != run) {
+      Rejects.forget(sql(), pipeline, progress.refusedRun);
+    }
+    progress.refusedRun = run;
+  }
+
   /** Remembers a page's keys. One that a single page has twice is no sign of movement. */
   public void saw(Pass pass, Hashes keys) {
     if (keys.size() > 0) {
@@ -200,7 +208,8 @@ public final class FencedCommit implements Commit, AutoCloseable {
       Rejects.takeBack(sql, pipeline, changes.takenBack());
       if (progress.hasOpenRun()) {
         progress.run().workMillis += lease.worked();
-      } else {
+      }
+      if (!progress.hasOpenRun() || !progress.run().tidied) {
         SeenKeys.forget(sql, pipeline);
       }
       lease.lock().store(progress);

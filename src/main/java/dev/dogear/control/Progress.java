@@ -7,6 +7,9 @@ import dev.dogear.pipeline.Position;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +52,14 @@ public final class Progress {
   /** Why nothing runs until a person steps in. */
   public @Nullable String obstacle;
 
-  /** The sink that holds finished runs' records, up to the kept position or watermark. */
-  public @Nullable String deliveredTo;
+  /** The sinks that hold finished runs' records. Only a reset forgets them. */
+  public Set<String> deliveredTo = new TreeSet<>();
+
+  /** Whether a run has failed as a whole, so that only a finished one ends the streak. */
+  boolean relapsing;
+
+  /** The last run that was not published, and whose rejects the next such run replaces. */
+  long refusedRun;
 
   /** The step as it is stored, which may be none of {@link Step}. */
   public String step() {
@@ -65,8 +74,8 @@ public final class Progress {
     nextExecutionTimestamp = time;
   }
 
-  public int failures() {
-    return failures;
+  public @Nullable Instant lastSuccess() {
+    return lastSuccess;
   }
 
   /** The listing of a pipeline without {@code forEach}. */
@@ -107,7 +116,14 @@ public final class Progress {
   /** After a step that did not fail. */
   public void recovered() {
     lastError = null;
-    failures = 0;
+    failures = relapsing ? failures : 0;
+  }
+
+  /** Undoes a run that cannot be published. The next attempt opens a new one. */
+  public void giveUp(String why, Instant now) {
+    undo(now);
+    fail(why, now);
+    relapsing = true;
   }
 
   /** The position stays. After three failures in a row the wait doubles. */
@@ -140,23 +156,28 @@ public final class Progress {
   /** Gives the open run up, if there is one, as though it had not begun. */
   public void undo(Instant now) {
     if (run != null) {
+      undone |= run.listedFrom != null;
       close(Run.Outcome.ABANDONED, now);
       listing = Listing.at(listing.base());
-      undone = true;
     }
     newEpoch();
   }
 
-  /** Gives the open run up, and forgets position and watermark. */
-  public void clear(Instant now) {
+  /** Gives the open run up, and forgets position, watermark and failures. */
+  public void startAfresh(Instant now) {
     undo(now);
+    forgetFailures();
     listing = Listing.FIRST;
     cleared = true;
-    deliveredTo = null;
   }
 
   void rest() {
     step = Step.FINISHED.name();
+    forgetFailures();
+  }
+
+  void forgetFailures() {
+    relapsing = false;
     recovered();
   }
 
@@ -183,6 +204,6 @@ public final class Progress {
   }
 
   private void newEpoch() {
-    epoch = java.util.concurrent.ThreadLocalRandom.current().nextLong();
+    epoch = ThreadLocalRandom.current().nextLong();
   }
 }

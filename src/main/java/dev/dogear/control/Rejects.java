@@ -27,6 +27,14 @@ final class Rejects {
         pass -> List.of(pipeline.name(), pass));
   }
 
+  static void forget(Sql sql, Pipeline pipeline, long run) {
+    sql.execute(
+        "delete from dogear.rejects where pipeline = ? and pass >= ? and run = ?",
+        pipeline.name(),
+        run,
+        run);
+  }
+
   static List<Reject> list(Sql sql, Pipeline pipeline, long before, int count) {
     return sql.list(
         "select id, run, at, reason, record from dogear.rejects where pipeline = ? and id < ? order by id desc limit ?",

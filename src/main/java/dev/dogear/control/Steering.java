@@ -32,8 +32,9 @@ public class Steering {
         (sql, snapshot) -> {
           Progress progress = snapshot.progress();
           boolean abandons = progress.hasOpenRun();
-          progress.clear(clock.instant());
+          progress.startAfresh(clock.instant());
           progress.rest();
+          progress.deliveredTo.clear();
           progress.obstacle = null;
           progress.startTimestamp = null;
           progress.nextExecutionTimestamp = null;
@@ -64,7 +65,9 @@ public class Steering {
             JsonNode cursor =
                 patch.cursor() == null
                     ? old.cursor()
-                    : Json.mapStrings(patch.cursor(), pipeline.secrets()::seal);
+                    : Json.mapStrings(
+                        patch.cursor(),
+                        text -> pipeline.secrets().seal(pipeline.secrets().unseal(text)));
             progress.moveTo(
                 new Position(Objects.requireNonNullElse(patch.start(), old.start()), cursor, null));
             SeenKeys.forget(sql, pipeline);
@@ -88,7 +91,7 @@ public class Steering {
       }
       case EXTRACTING_DATA -> {
         progress.step = step.name();
-        progress.recovered();
+        progress.forgetFailures();
         progress.dueAt(null);
       }
       case ERROR -> progress.fail("the step was set to ERROR by hand", clock.instant());

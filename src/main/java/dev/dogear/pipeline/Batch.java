@@ -30,6 +30,10 @@ public record Batch(
     return new Batch(null, List.of(), Action.WRITE, records);
   }
 
+  public boolean removesAny() {
+    return action == Action.DELETE || !removals.isEmpty();
+  }
+
   public boolean removes(int record) {
     return action == Action.DELETE || removals.get(record);
   }

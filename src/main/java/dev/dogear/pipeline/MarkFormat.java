@@ -111,6 +111,12 @@ public final class MarkFormat {
     };
   }
 
+  /** The value as it reads once it has been written. */
+  public BigDecimal roundDown(BigDecimal value) {
+    BigDecimal written = read(write(value).asText());
+    return written == null ? value : written.min(value);
+  }
+
   private @Nullable BigDecimal readTime(DateTimeFormatter formatter, String text) {
     try {
       TemporalAccessor parsed = formatter.parse(text);

@@ -47,8 +47,13 @@ public record Pipeline(
     return outline.keepPosition() || source.namesTables();
   }
 
+  /** Whether a run goes on from the position or watermark of the last. */
+  public boolean readsOnlyNew() {
+    return keepsPosition() || outline.incremental() != null;
+  }
+
   /** Whether forgetting position and watermark would append finished runs' records again. */
   public boolean repeatsWhenCleared() {
-    return sink.appends() && (keepsPosition() || outline.incremental() != null);
+    return sink.appends() && readsOnlyNew();
   }
 }

@@ -26,6 +26,11 @@ public final class Secrets {
   /** Shorter secrets are hidden only as whole words, or every digit of a message might go. */
   private static final int SHORT = 8;
 
+  private static final String OPENING = "<secret ";
+
+  /** Stands for an opening in the text itself, which must never unseal to a secret. */
+  private static final String LITERAL_OPENING = "<secret ! 0>";
+
   private static final Pattern SEALED = Pattern.compile("<secret (\\S+) (\\d)>");
   private static final Pattern ESCAPE = Pattern.compile("%[0-9A-F]{2}");
 
@@ -60,6 +65,9 @@ public final class Secrets {
 
   /** Like {@link #mask}, for a value that must be stored and used again: see {@link #unseal}. */
   public String seal(String text) {
+    if (text.contains(OPENING)) {
+      return Stream.of(text.split(OPENING, -1)).map(this::seal).collect(joining(LITERAL_OPENING));
+    }
     Pattern any = pattern;
     return any == null
         ? text
@@ -72,7 +80,8 @@ public final class Secrets {
         .matcher(text)
         .replaceAll(
             found -> {
-              String value = configured.get(found.group(1));
+              String value =
+                  found.group().equals(LITERAL_OPENING) ? OPENING : configured.get(found.group(1));
               int form = Integer.parseInt(found.group(2));
               return Matcher.quoteReplacement(
                   value == null ? found.group() : spellings(value).get(form));
@@ -83,7 +92,7 @@ public final class Secrets {
     for (Map.Entry<String, String> secret : new TreeMap<>(configured).entrySet()) {
       int form = spellings(secret.getValue()).indexOf(found);
       if (form >= 0) {
-        return "<secret " + secret.getKey() + " " + form + ">";
+        return OPENING + secret.getKey() + " " + form + ">";
       }
     }
     return MASK;

@@ -20,6 +20,11 @@ public interface Source {
     return false;
   }
 
+  /** Whether its format has no null, and writes an empty string for one. */
+  default boolean hasOnlyText() {
+    return false;
+  }
+
   /** Whether pages carry their {@link Page#body}. */
   default boolean hasBodies() {
     return false;

@@ -24,7 +24,12 @@ sealed interface Arrival {
       List<Shaper.Misfit> misfits,
       @Nullable Watermark highest,
       boolean sawField)
-      implements Arrival {}
+      implements Arrival {
+    long weight() {
+      return page.weight()
+          + misfits.stream().mapToLong(misfit -> 2L * misfit.record().length() + 200).sum();
+    }
+  }
 
   /** The next page could not be read. */
   record Fault(long item, Throwable cause) implements Arrival {}

@@ -3,6 +3,7 @@ package dev.dogear.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.dogear.control.FencedCommit;
 import dev.dogear.control.Items;
 import dev.dogear.control.Listing;
 import dev.dogear.control.OpenRun;
@@ -39,11 +40,7 @@ final class Conclusion {
 
   /** Publishes and finishes; or publishes the items that were read, and fails naming the others. */
   void conclude() {
-    objection()
-        .ifPresent(
-            why -> {
-              throw new StartOver(why);
-            });
+    objection().ifPresent(this::refuse);
     List<Listing> failed = pipeline.outline().forEach() == null ? List.of() : settleItems();
     if (failed.isEmpty()) {
       writing.commit(
@@ -69,6 +66,13 @@ final class Conclusion {
             + " failed: "
             + failed.stream().map(item -> item.each() + ": " + item.error()).collect(joining("; "))
             + (unfinished.size() > failed.size() ? "; the others are in dogear.items" : ""));
+  }
+
+  /** A count of rejects, unlike a percentage, cannot come right again by reading on. */
+  void stopIfHopeless() {
+    if (!pipeline.maxRejected().percent()) {
+      tooManyRejects().ifPresent(this::refuse);
+    }
   }
 
   /** Makes a backfill's complete windows visible, where later ones can overwrite them. */
@@ -115,13 +119,20 @@ final class Conclusion {
   }
 
   private void noteDelivery() {
-    if (pipeline.keepsPosition() || pipeline.outline().incremental() != null) {
-      progress.deliveredTo = pipeline.sink().destination();
-    }
+    progress.deliveredTo.add(pipeline.sink().destination());
+  }
+
+  private void refuse(String why) {
+    writing.commitAlone(FencedCommit::refuseRun);
+    throw new StartOver(why);
   }
 
   /** Why what has been read must not be published. */
   private Optional<String> objection() {
+    return tooManyRejects().or(this::fieldNeverSeen);
+  }
+
+  private Optional<String> tooManyRejects() {
     OpenRun run = progress.run();
     Tally tally = run.tally();
     if (pipeline.maxRejected().exceededBy(tally.rejected(), tally.records())) {
@@ -135,6 +146,12 @@ final class Conclusion {
               + run.firstRejection()
               + "; all are in dogear.rejects");
     }
+    return Optional.empty();
+  }
+
+  private Optional<String> fieldNeverSeen() {
+    OpenRun run = progress.run();
+    Tally tally = run.tally();
     Incremental incremental = pipeline.outline().incremental();
     if (incremental != null
         && incremental.field() != null

@@ -72,6 +72,7 @@ final class Extraction {
         if (passes.windowEnded()) {
           conclusion.publishWindows();
         }
+        conclusion.stopIfHopeless();
         passes.throwIfHalted();
         if (lease.paused()) {
           return false;

@@ -118,11 +118,9 @@ final class FieldWatch implements Watermarks.Watch {
 
   /** Whether a value below the watermark came only because {@code since} is written coarsely. */
   private boolean isRoundedIn(BigDecimal value, MarkFormat known) {
-    if (before == null || value.compareTo(before.value()) >= 0) {
-      return false;
-    }
-    BigDecimal asked = known.read(known.write(before.value()).asText());
-    return asked != null && value.compareTo(asked) >= 0;
+    return before != null
+        && value.compareTo(before.value()) < 0
+        && value.compareTo(known.roundDown(before.value())) >= 0;
   }
 
   /** Null for a value that is not in the format: leaving it out can only keep the watermark low. */

@@ -29,8 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class Passes {
   private static final int MOST_RESTARTS = 3;
 
-  /** When items do nothing but fail for this long, the source is down and the step ends. */
+  /** When many items in a row fail for this long, the source is down and the step ends. */
   private static final Duration LONGEST_FAILING = Duration.ofMinutes(5);
+
+  private static final int MANY_FAILING = 10;
 
   private final Pipeline pipeline;
   private final Progress progress;
@@ -40,6 +42,7 @@ final class Passes {
   private final Map<Long, Listing> underWay = new HashMap<>();
   private final Set<Long> touched = new HashSet<>();
   private long lastSuccess = System.nanoTime();
+  private int failedInARow;
   private boolean resting;
   private boolean windowEnded;
   private @Nullable RuntimeException halt;
@@ -132,6 +135,7 @@ final class Passes {
       progress.clearError();
     }
     lastSuccess = System.nanoTime();
+    failedInARow = 0;
     if (page.last()) {
       end(commit, commit.latest(listing));
     }
@@ -247,7 +251,9 @@ final class Passes {
       return;
     }
     commit.move(listing.failed(why));
-    if (System.nanoTime() - lastSuccess > LONGEST_FAILING.toNanos()) {
+    if (++failedInARow >= MANY_FAILING
+        && System.nanoTime() - lastSuccess > LONGEST_FAILING.toNanos()
+        && !underWay.isEmpty()) {
       halt =
           new Failure(
               "every item has failed for "

@@ -6,6 +6,7 @@ import dev.dogear.control.Progress;
 import dev.dogear.control.Snapshot;
 import dev.dogear.control.Step;
 import dev.dogear.pipeline.Pipeline;
+import dev.dogear.pipeline.Schedule;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -90,28 +91,40 @@ class Router {
           + pipeline.name()
           + "`";
     }
-    if (isEdited(record)
-        && pipeline.sink().appends()
-        && pipeline.sink().destination().equals(progress.deliveredTo)) {
-      return "the file now reads something else, and starting afresh would append finished runs' records again; undo the edit, or run `dogear reset "
+    if (wouldAppendAgain(record)) {
+      return "the file has changed what it reads or its version, and starting afresh would append finished runs' records again; undo the edit, or run `dogear reset "
           + pipeline.name()
           + " --force`";
     }
     return null;
   }
 
+  /** An edit or a new version starts from the beginning, where a table may have that already. */
+  private static boolean wouldAppendAgain(Snapshot record) {
+    Pipeline pipeline = record.pipeline();
+    Definition before = record.progress().definition;
+    return (before == null || isEdited(record))
+        && (pipeline.readsOnlyNew() || (before != null && before.readsOnlyNew()))
+        && pipeline.sink().appends()
+        && record.progress().deliveredTo.contains(pipeline.sink().destination());
+  }
+
   private static void adoptEdits(Snapshot record, Instant now) {
     Progress progress = record.progress();
     Definition before = progress.definition;
     boolean finished = progress.step().equals(Step.FINISHED.name());
+    Schedule schedule = record.pipeline().schedule();
     if (isEdited(record)) {
-      progress.clear(now);
-      progress.recovered();
+      progress.startAfresh(now);
+      progress.dueAt(finished ? progress.next() : null);
     }
     if (finished
-        ? before != null && !before.schedule().equals(record.pipeline().schedule().text())
-        : isEdited(record)) {
-      progress.dueAt(null);
+        && before != null
+        && !before.schedule().equals(schedule.text())
+        && !isDue(progress, now)) {
+      Instant last = progress.lastSuccess();
+      progress.dueAt(
+          last == null ? null : Collections.max(List.of(schedule.first(now), schedule.next(last))));
     }
     record.adopt(now);
   }

@@ -121,33 +121,39 @@ class Tick {
           ? lease.release(progress -> {}).after(Branch.WAITING)
           : fail(lease, fault);
     }
-    Status status = lease.release(Progress::recovered).after(Branch.EXTRACTING);
+    return took(pipeline, lease.release(Progress::recovered));
+  }
+
+  private static Status took(Pipeline pipeline, Status status) {
     if (status.control().step().equals(Step.FINISHED.name())) {
       announce(pipeline, status, Notifier.Event.FINISHED);
     }
-    return status;
+    return status.after(Branch.EXTRACTING);
   }
 
   private Status fail(Lease lease, Throwable fault) {
     Pipeline pipeline = lease.pipeline();
     String why = describe(pipeline, fault);
     Status status =
-        lease
-            .release(
-                progress -> {
-                  if (fault instanceof StartOver) {
-                    progress.undo(clock.instant());
-                  }
-                  progress.fail(why, clock.instant());
-                })
-            .after(Branch.ERROR);
+        lease.release(
+            progress -> {
+              // With no open run, the last commit went through and only its answer was lost.
+              if (progress.hasOpenRun() && fault instanceof StartOver) {
+                progress.giveUp(why, clock.instant());
+              } else if (progress.hasOpenRun()) {
+                progress.fail(why, clock.instant());
+              }
+            });
+    if (status.lastError() == null) {
+      return took(pipeline, status);
+    }
     if (status.failures() == 1) {
       announce(pipeline, status, Notifier.Event.ERROR);
     }
     if (fault instanceof StartOver) {
       tidyQuietly(pipeline);
     }
-    return status;
+    return status.after(Branch.ERROR);
   }
 
   /** What cannot be tidied now is tidied when the next run opens. */

@@ -33,8 +33,10 @@ final class Watermarks {
   Watermarks(Pipeline pipeline, Instant runStart) {
     this.pipeline = pipeline;
     this.settings = pipeline.outline().incremental();
-    // Whole seconds, as many servers refuse fractions.
-    this.runStart = BigDecimal.valueOf(runStart.getEpochSecond());
+    // Whole seconds, as many servers refuse fractions; less where the format is coarser still.
+    BigDecimal seconds = BigDecimal.valueOf(runStart.getEpochSecond());
+    MarkFormat format = settings == null ? null : settings.format();
+    this.runStart = format == null ? seconds : format.roundDown(seconds);
   }
 
   /** Sees the records of one pass go by. */

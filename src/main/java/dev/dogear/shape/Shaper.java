@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Shaper {
   private final Outline outline;
   private final Shape shape;
+  private final boolean onlyText;
   private final @Nullable FieldPath deleted;
 
   /** A record that cannot go on, as the source sent it. */
@@ -37,6 +38,7 @@ public final class Shaper {
   public Shaper(Pipeline pipeline) {
     this.outline = pipeline.outline();
     this.shape = pipeline.shape();
+    this.onlyText = pipeline.source().hasOnlyText();
     this.deleted = pipeline.sink().deleted();
   }
 
@@ -46,7 +48,7 @@ public final class Shaper {
     Records records = new Projection(shape, key, source, values).apply();
     List<Misfit> misfits = new ArrayList<>();
     BitSet keyless = new BitSet();
-    Key cells = new Key(key, records);
+    Key cells = new Key(key, records, onlyText);
     for (int record = 0; !key.isEmpty() && record < records.size(); record++) {
       String missing = cells.missingIn(record);
       if (missing != null) {
@@ -67,7 +69,10 @@ public final class Shaper {
       Arrays.setAll(identities, source::digest);
     } else {
       Key key =
-          new Key(outline.key(), new Projection(shape, outline.key(), source, values).apply());
+          new Key(
+              outline.key(),
+              new Projection(shape, outline.key(), source, values).apply(),
+              onlyText);
       Arrays.setAll(identities, key::hash);
     }
     return new Hashes(identities);

@@ -161,8 +161,7 @@ class FailuresTest {
             Reply.of(422, "{\"error\":\"gone\"}"))) {
       assertThat(endpoints.exchange(api.url(), rules).end()).isFalse();
       assertThat(endpoints.slept()).hasSeconds(30);
-      assertThatThrownBy(() -> endpoints.exchange(api.url(), rules))
-          .isInstanceOf(Refused.class);
+      assertThatThrownBy(() -> endpoints.exchange(api.url(), rules)).isInstanceOf(Refused.class);
       assertThatThrownBy(() -> endpoints.exchange(api.url(), rules))
           .isInstanceOf(StartOver.class)
           .hasMessageContaining("gone");

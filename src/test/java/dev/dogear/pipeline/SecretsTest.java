@@ -23,6 +23,13 @@ class SecretsTest {
   }
 
   @Test
+  void textThatLooksSealedNeverOpensToASecret() {
+    secrets.add("key", "canary-4711");
+    assertThat(secrets.unseal(secrets.seal("<secret key 0> <secret ! 0>")))
+        .isEqualTo("<secret key 0> <secret ! 0>");
+  }
+
+  @Test
   void aSealedLinkOpensWithTheRotatedSecret() {
     secrets.add("source.query.key", "old/key-4711");
     String sealed = secrets.seal("/people?key=old%2Fkey-4711&page=2");

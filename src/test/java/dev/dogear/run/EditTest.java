@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -84,6 +85,38 @@ class EditTest {
     t.operations.reset(t.name, true);
     t.run();
     assertThat(t.rows()).hasSize(70);
+  }
+
+  @Test
+  void startingToKeepThePositionOrANewVersionWouldAppendAgainToo() {
+    t.write(OLD);
+    t.run();
+    t.write(OLD + "keepPosition: true");
+    assertThat(t.failure()).contains("--force");
+    t.write(OLD + "keepPosition: true\nversion: 2");
+    assertThat(t.failure()).contains("--force");
+    t.expectRows(people(1, 35));
+  }
+
+  @Test
+  void aVersionWithATableOfItsOwnLeavesTheLowerOnesAlone() {
+    t.write(OLD);
+    t.tick();
+    t.write(OLD.replace("append", "append, table: " + t.name + "_new") + "version: 2");
+    t.run();
+    t.write(OLD);
+    t.run();
+    t.expectRows(people(1, 35));
+  }
+
+  @Test
+  void filesThatDifferOnlyInTheirIntervalStartNoRuns() {
+    t.write(OLD);
+    t.run();
+    for (String interval : List.of("2h", "1h", "2h")) {
+      t.write(OLD.replace("1h", interval));
+      assertThat(t.tick().branch()).isEqualTo(Branch.FINISHED);
+    }
   }
 
   @Test

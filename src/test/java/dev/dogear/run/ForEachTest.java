@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dogear.control.Patch;
 import dev.dogear.control.Run;
+import dev.dogear.control.Step;
 import dev.dogear.testing.Bench;
 import dev.dogear.testing.LoopbackApi;
 import dev.dogear.testing.LoopbackApi.Reply;
@@ -113,6 +115,21 @@ class ForEachTest {
     t.write(SOURCE + "forEach: {values: [{id: b}]}\nsink: {mode: append}");
     assertThat(t.run().run().records()).isEqualTo(6);
     t.expectRows(rows(Map.of("b", people(1, 6))));
+  }
+
+  @Test
+  void abandoningARunBeforeItsItemsAreListedLeavesTheirPositions() {
+    t.write(SOURCE + BOTH + "keepPosition: true");
+    t.run();
+    t.execute(
+        "create function <table>_no() returns trigger language plpgsql as 'begin raise ''no''; end'");
+    t.execute(
+        "create trigger no before update on dogear.items for each row when (old.pipeline = '<table>_v1') execute function <table>_no()");
+    t.failure();
+    t.execute("drop function <table>_no cascade");
+    t.operations.patch(t.name, new Patch(null, null, null, Step.FINISHED, null, false));
+    t.run();
+    t.expectRows(rows(teams));
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.dogear.testing.LoopbackApi;
 import dev.dogear.testing.LoopbackApi.Reply;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -92,6 +93,18 @@ class IncrementalTest {
     t.run();
     records.addAll(json("{'id':3,'at':'2030-01-02T00:00:00Z'}"));
     t.run();
+    t.run();
+    t.expectRows(records);
+  }
+
+  @Test
+  void aRecordDatedTomorrowHidesNoneOfToday() {
+    t.clock.advance(Duration.ofHours(10));
+    records.addAll(json("{'id':1,'at':'2030-02-01'}"));
+    t.serve(records);
+    t.write(SOURCE + "incremental: {field: at, format: yyyy-MM-dd}\nsink: {mode: append}");
+    t.run();
+    records.addAll(json("{'id':2,'at':'2030-01-31'}"));
     t.run();
     t.expectRows(records);
   }

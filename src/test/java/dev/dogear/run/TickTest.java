@@ -245,6 +245,23 @@ class TickTest {
   }
 
   @Test
+  void aRunThatIsRefusedAgainAndAgainIsOneStreakWithOneSetOfRejects() {
+    t.serve(people(1, 15));
+    t.write(HOURLY + "key: uid");
+    Status status =
+        Stream.generate(t::tick).limit(6).reduce((earlier, later) -> later).orElseThrow();
+    assertThat(status.failures()).isEqualTo(3);
+    assertThat(t.operations.rejects(t.name, Long.MAX_VALUE, 99)).hasSize(15);
+  }
+
+  @Test
+  void aCountOfRejectsEndsTheRunAsSoonAsItIsPassed() {
+    t.serve(people(1, 100));
+    t.write(HOURLY + "key: uid\nmaxRejected: 5");
+    assertThat(t.tick().lastError()).contains("10 of 10", "maxRejected");
+  }
+
+  @Test
   void runsAndRejectsAreKeptThirtyDays() {
     t.serve(Bench.json("{'id':1}", "{}"));
     t.write(Bench.ONE_PAGE + "key: id\nmaxRejected: 1");

@@ -1,14 +1,20 @@
 package dev.dogear.pipeline.data;
 
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
 
 /** The growing arrays behind {@link Records}. */
+@SuppressWarnings("EnumOrdinal") // never stored
 final class Cells {
   byte[] bytes;
   int[] fields;
   byte[] kinds;
   int[] offsets;
   int count;
+
+  /** For each field, a bit for each kind of cell that it has. */
+  private byte[] kindsByField = new byte[16];
 
   Cells(int expectedBytes) {
     int expectedCells = 16 + Math.min(expectedBytes / 24, 1 << 15);
@@ -22,7 +28,13 @@ final class Cells {
     return offsets[count];
   }
 
-  @SuppressWarnings("EnumOrdinal") // never stored
+  Set<Kind> kindsOf(int field) {
+    Set<Kind> found = EnumSet.allOf(Kind.class);
+    found.removeIf(
+        kind -> field >= kindsByField.length || (kindsByField[field] & (1 << kind.ordinal())) == 0);
+    return found;
+  }
+
   void add(int field, Kind kind, byte[] from, int offset, int length) {
     int used = used();
     if (length > bytes.length - used) {
@@ -34,6 +46,10 @@ final class Cells {
       offsets = Arrays.copyOf(offsets, 2 * count + 1);
     }
     System.arraycopy(from, offset, bytes, used, length);
+    if (field >= kindsByField.length) {
+      kindsByField = Arrays.copyOf(kindsByField, 2 * field);
+    }
+    kindsByField[field] |= (byte) (1 << kind.ordinal());
     fields[count] = field;
     kinds[count] = (byte) kind.ordinal();
     offsets[++count] = used + length;

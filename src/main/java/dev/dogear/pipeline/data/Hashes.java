@@ -30,6 +30,11 @@ public final class Hashes {
     return FUNCTION.hashBytesToLong(text.getBytes(UTF_8));
   }
 
+  /** Makes a hash of a sum of hashes, so that sums of those do not mix up which part was whose. */
+  static long scramble(long sum) {
+    return FUNCTION.hashLongToLong(sum);
+  }
+
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static Hashes decode(String base64) {
     ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(base64));

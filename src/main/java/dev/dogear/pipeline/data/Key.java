@@ -10,7 +10,11 @@ public final class Key {
   private final Records records;
   private final int[] fields;
 
-  public Key(List<String> names, Records records) {
+  private final boolean blankIsMissing;
+
+  /** {@code blankIsMissing}: whether a key of nothing but empty strings is no key. */
+  public Key(List<String> names, Records records, boolean blankIsMissing) {
+    this.blankIsMissing = blankIsMissing;
     this.names = names;
     this.records = records;
     this.fields = names.stream().mapToInt(records.fields()::indexOf).toArray();
@@ -33,7 +37,7 @@ public final class Key {
         return names.get(index);
       }
     }
-    return null;
+    return blankIsMissing && length(record) == 0 ? names.get(0) : null;
   }
 
   /** 0 for a record that lacks the key. */
@@ -45,7 +49,7 @@ public final class Key {
     for (int field : fields) {
       hash += records.hash(records.cell(record, field));
     }
-    return hash;
+    return Hashes.scramble(hash);
   }
 
   /** The bytes in the key of a record that has one. */

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -29,6 +30,7 @@ public final class Records {
   private final Cells cells;
   private final int repaired;
   private final long[] fieldHashes;
+  private final long[] digests;
 
   Records(
       List<String> fields,
@@ -43,6 +45,7 @@ public final class Records {
     this.firstCells = firstCells;
     this.cells = cells;
     this.repaired = repaired;
+    this.digests = new long[size];
     this.fieldHashes = new long[fields.size()];
     Arrays.setAll(fieldHashes, field -> Hashes.of(fields.get(field)));
   }
@@ -92,6 +95,11 @@ public final class Records {
     return cells.fields[cell];
   }
 
+  /** The kinds of cell that a field has. */
+  public Set<Kind> kinds(int field) {
+    return cells.kindsOf(field);
+  }
+
   public Kind kind(int cell) {
     return KINDS[cells.kinds[cell]];
   }
@@ -133,24 +141,29 @@ public final class Records {
   /** A hash of the cell's field name, kind and value. */
   public long hash(int cell) {
     long value = Hashes.FUNCTION.hashBytesToLong(cells.bytes, offset(cell), length(cell));
-    return Hashes.FUNCTION.hashLongLongToLong(value, fieldHashes[field(cell)] + cells.kinds[cell]);
+    return value * ((fieldHashes[field(cell)] + cells.kinds[cell]) << 1 | 1);
   }
 
   /** A hash of the record's content, whatever the order of its fields. */
   public long digest(int record) {
-    long digest = 0;
-    for (int cell = firstCells[record]; cell < firstCells[record + 1]; cell++) {
-      digest += hash(cell);
+    // Source and sink both ask. Two threads at once would work out the same value.
+    long digest = digests[record];
+    if (digest == 0) {
+      for (int cell = firstCells[record]; cell < firstCells[record + 1]; cell++) {
+        digest += hash(cell);
+      }
+      digest = Hashes.scramble(digest);
+      digests[record] = digest;
     }
     return digest;
   }
 
   /** The records whose index passes the test; this very object if all do. */
   public Records select(IntPredicate keep) {
-    int[] kept = IntStream.range(0, size).filter(keep).toArray();
-    if (kept.length == size) {
+    if (IntStream.range(0, size).allMatch(keep)) {
       return this;
     }
+    int[] kept = IntStream.range(0, size).filter(keep).toArray();
     RecordsBuilder builder = new RecordsBuilder((int) ((long) cells.used() * kept.length / size));
     fields.forEach(builder::field);
     types.forEach(builder::declare);

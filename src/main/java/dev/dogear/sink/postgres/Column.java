@@ -3,12 +3,17 @@ package dev.dogear.sink.postgres;
 import dev.dogear.pipeline.data.Kind;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A column's type, and who chose it. */
 record Column(String type, Origin origin) {
   static final String TEXT = "text";
   static final String JSONB = "jsonb";
+
+  private static final Pattern NUMBERS =
+      Pattern.compile("(small|big)?int(eger|\\d)?|(numeric|decimal|float|real|double).*");
+  private static final Pattern TEXTS = Pattern.compile("(?i)text|char|bytea|name|bit");
 
   enum Origin {
     /** From the values seen, so it may widen. */
@@ -38,10 +43,10 @@ record Column(String type, Origin origin) {
     if (carried != null && (current == null || current.origin != Origin.FOREIGN)) {
       return new Column(carried, Origin.CARRIED);
     }
-    if (current != null && current.origin != Origin.INFERRED) {
+    if (current != null && current.origin != Origin.INFERRED && current.origin != Origin.DECLARED) {
       return current;
     }
-    String type = current == null ? null : current.type;
+    String type = current == null ? null : current.asInferred();
     for (Kind kind : kinds) {
       type = widen(type, kind);
     }
@@ -85,9 +90,16 @@ record Column(String type, Origin origin) {
 
   /** Whether an empty string is a value of this type, and not a way to write "none". */
   boolean takesEmptyText() {
-    return holdsJson()
-        || (!holdsArrays()
-            && type.toLowerCase(Locale.ROOT).matches(".*(text|char|bytea|name|bit).*"));
+    return holdsJson() || (!holdsArrays() && TEXTS.matcher(type).find());
+  }
+
+  /** The inferred type that holds all that this does, for a column that is no longer declared. */
+  private String asInferred() {
+    if (holdsJson() || holdsArrays()) {
+      return JSONB;
+    }
+    String name = type.toLowerCase(Locale.ROOT);
+    return NUMBERS.matcher(name).matches() ? "numeric" : name.startsWith("bool") ? "boolean" : TEXT;
   }
 
   private static @Nullable String widen(@Nullable String type, Kind kind) {

@@ -85,7 +85,9 @@ final class Difference {
   void upsert(List<String> given, Map<String, String> absent) {
     String assignments =
         Stream.concat(
-                given.stream().map(column -> Sql.quote(column) + " = s." + Sql.quote(column)),
+                given.stream()
+                    .filter(column -> !key.contains(column))
+                    .map(column -> Sql.quote(column) + " = s." + Sql.quote(column)),
                 absent.entrySet().stream()
                     .map(column -> Sql.quote(column.getKey()) + " = " + column.getValue()))
             .collect(joining(", "));
@@ -101,6 +103,7 @@ final class Difference {
   void patch(List<String> columns) {
     List<String> fields =
         columns.stream().filter(column -> !column.startsWith(Names.RESERVED)).toList();
+    List<String> others = fields.stream().filter(column -> !key.contains(column)).toList();
     sql.execute(
         """
         with s as materialized (
@@ -108,9 +111,9 @@ final class Difference {
           from %1$s s, jsonb_each(to_jsonb(s.*)) field
           where %4$s and jsonb_exists(s._dogear_has, field.key) group by %3$s),
         changed as (
-          update %2$s t set (%6$s) = (select %7$s from jsonb_populate_record(t.*, s._dogear_patch) p), _dogear_digest = null
+          update %2$s t set (%8$s_dogear_digest) = (select %9$snull::bigint from jsonb_populate_record(t.*, s._dogear_patch) p)
           from s where %5$s)
-        insert into %2$s (%6$s) select %7$s from s, jsonb_populate_record(null::%2$s, s._dogear_patch) p
+        insert into %2$s (%6$s) overriding system value select %7$s from s, jsonb_populate_record(null::%2$s, s._dogear_patch) p
         where not exists (select from %2$s t where %5$s)
         """
             .formatted(
@@ -120,7 +123,9 @@ final class Difference {
                 staged,
                 sameKey("t"),
                 Names.list(fields),
-                Names.list("p.", fields)));
+                Names.list("p.", fields),
+                others.stream().map(column -> Sql.quote(column) + ", ").collect(joining()),
+                others.stream().map(column -> "p." + Sql.quote(column) + ", ").collect(joining())));
   }
 
   /** With no key, rows are told apart by digest: those whose count differs are written anew. */

@@ -67,14 +67,18 @@ final class Ledger {
     installed = true;
   }
 
-  /** The tables that this pipeline, in this or a lower version, has written to. */
+  /** The tables that this version has written to, and those that it takes over from lower ones. */
   List<String> tables(Sql sql) {
     install(sql);
     return sql.list(
-        "select name from " + ledger + " where pipeline = ? and version <= ? order by name",
+        "select name from "
+            + ledger
+            + " where pipeline = ? and (version = ? or (version < ? and name = coalesce(?, name))) order by name",
         row -> row.getString(1),
         outline.name(),
-        outline.version());
+        outline.version(),
+        outline.version(),
+        target.table());
   }
 
   /** Makes the table this pipeline version's, fencing off a lower one, and returns its entry. */

@@ -54,7 +54,9 @@ final class Names {
    * of this, is cut and gets a hash of the whole, so two names never merge.
    */
   static String of(String name) {
-    if (isUsable(name) && !SYSTEM_COLUMNS.contains(name) && !CHANGED.matcher(name).matches()) {
+    if (isUsable(name)
+        && !SYSTEM_COLUMNS.contains(name)
+        && (name.indexOf('~') < 0 || !CHANGED.matcher(name).matches())) {
       return name;
     }
     String stem = name.startsWith(RESERVED) ? name.substring(1) : name;

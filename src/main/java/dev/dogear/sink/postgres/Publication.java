@@ -40,8 +40,10 @@ final class Publication {
 
   /** {@code unchanged} is null where no record was left out. */
   void apply(Layout stage, Layout published, @Nullable Unchanged unchanged, String editTrigger) {
+    // The planner misjudges joins with unnested digests, and the index has just been in use.
     sql.execute(
-        "set local work_mem = '64MB'; set local maintenance_work_mem = '256MB'; set local jit = off");
+        "set local work_mem = '64MB'; set local maintenance_work_mem = '256MB'; set local jit = off;"
+            + " set local enable_mergejoin = off; set local random_page_cost = 1.1");
     if (unchanged != null && load.comparedWith != Relations.storage(sql, table)) {
       throw new StartOver(
           "the table "
@@ -145,7 +147,6 @@ final class Publication {
         .keySet()
         .forEach(
             column -> entry.columns.put(column, requireNonNull(published.columns().get(column))));
-    entry.columns.keySet().retainAll(published.columns().keySet());
 
     List<String> given =
         Stream.concat(stage.columns().keySet().stream(), carried.stream()).toList();

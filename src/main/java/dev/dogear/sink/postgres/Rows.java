@@ -10,7 +10,6 @@ import dev.dogear.pipeline.data.JsonRecords;
 import dev.dogear.pipeline.data.Key;
 import dev.dogear.pipeline.data.Kind;
 import dev.dogear.pipeline.data.Records;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -40,7 +39,6 @@ final class Rows {
   private final BitSet leftOut = new BitSet();
   private final List<Set<Kind>> seen;
   private final long salt;
-  private long @Nullable [] digests;
 
   Rows(
       Batch batch,
@@ -64,7 +62,8 @@ final class Rows {
                             ? records.fields().get(columns.indexOf(column))
                             : column)
                 .toList(),
-            records);
+            records,
+            false);
     this.inKey = new boolean[columns.size()];
     IntStream.range(0, inKey.length).forEach(field -> inKey[field] = key.includes(field));
     this.seen = kinds();
@@ -181,25 +180,15 @@ final class Rows {
   }
 
   long digest(int record) {
-    if (digests == null) {
-      digests = new long[records.size()];
-      Arrays.setAll(digests, each -> records.digest(each) + salt);
-    }
-    return digests[record];
+    return records.digest(record) + salt;
   }
 
   /** What each field holds. Of a removal, only the key counts. */
   private List<Set<Kind>> kinds() {
-    List<Set<Kind>> kinds =
-        Stream.<Set<Kind>>generate(() -> EnumSet.noneOf(Kind.class)).limit(columns.size()).toList();
-    for (int record = 0; record < records.size(); record++) {
-      boolean removes = batch.removes(record);
-      for (int cell = records.firstCell(record); cell < records.firstCell(record + 1); cell++) {
-        if (!removes || inKey[records.field(cell)]) {
-          kinds.get(records.field(cell)).add(records.kind(cell));
-        }
-      }
-    }
-    return kinds;
+    Records written =
+        batch.removesAny() ? records.select(record -> !batch.removes(record)) : records;
+    return IntStream.range(0, columns.size())
+        .mapToObj(field -> (inKey[field] ? records : written).kinds(field))
+        .toList();
   }
 }

@@ -55,6 +55,11 @@ final class Table {
       entry.key = List.of();
       published = new Layout(sql, target.qualified(name), Map.of());
     }
+    if (entry.columns.keySet().retainAll(published.columns().keySet())
+        && published.bookkeeping().contains(Names.EDITED)) {
+      // Someone has dropped a column, so no row is what its digest says.
+      sql.execute("update " + published.relation() + " set " + Names.EDITED + " = true");
+    }
     if (!resumed) {
       entry.load = new Entry.Load();
       entry.load.run = run;
@@ -139,7 +144,7 @@ final class Table {
       fit(sql, wanted);
     }
     load.sequence += batch.records().size();
-    load.removes |= batch.action() == Batch.Action.DELETE || !batch.removals().isEmpty();
+    load.removes |= batch.removesAny();
     rows.rejectUnfit(commit);
     unchanged.leaveOut(sql, rows, published, entry.key);
     if (loader.add(rows)) {

@@ -2,31 +2,18 @@ package dev.dogear.sink.postgres;
 
 import dev.dogear.pipeline.Incremental;
 import dev.dogear.pipeline.jdbc.Sql;
-import dev.dogear.pipeline.jdbc.SqlFailure;
-import java.nio.ByteBuffer;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
 
 /**
  * Leaves out records that the table has already, by their digests, and notes them in a small table
  * instead of staging them. It applies to runs that are published once, at their end.
  */
 final class Unchanged {
-  /** Digests in memory across the process. Rows past this are staged like changed ones. */
-  private static final int MOST_DIGESTS = 8 << 20;
-
-  private static final Semaphore ALLOWANCE = new Semaphore(MOST_DIGESTS);
-
   /** Reading the digests pays once this fraction of the table has arrived under one lease. */
-  private static final int WORTH_READING = 100;
-
-  /** COPY's binary header, a row's field count and the field's length. */
-  private static final int PREAMBLE = 19 + 2 + 4;
+  private static final int WORTH_READING = 200;
 
   private final String relation;
   private final Entry.Load load;
@@ -34,7 +21,7 @@ final class Unchanged {
   private final List<List<?>> notes = new ArrayList<>();
   private long tableBytes = -1;
   private long arrivedBytes;
-  private long @Nullable [] digests;
+  private @Nullable KnownDigests digests;
 
   Unchanged(Target target, String table, Entry.Load load) {
     Incremental incremental = target.outline().incremental();
@@ -76,13 +63,13 @@ final class Unchanged {
         || !table.bookkeeping().contains(Names.DIGEST)) {
       return;
     }
-    long[] known = digests != null ? digests : readWhenItPays(sql, rows, table);
+    KnownDigests known = digests != null ? digests : readWhenItPays(sql, rows, table);
     if (known == null) {
       return;
     }
     long[] same = new long[rows.records().size()];
     for (int record = rows.next(0); record < same.length; record = rows.next(record + 1)) {
-      if (!rows.removes(record) && Arrays.binarySearch(known, rows.digest(record)) >= 0) {
+      if (!rows.removes(record) && known.contains(rows.digest(record))) {
         same[record] = rows.digest(record);
         rows.leaveOut(record);
       }
@@ -104,11 +91,13 @@ final class Unchanged {
   }
 
   void release() {
-    ALLOWANCE.release(digests == null ? 0 : digests.length);
+    if (digests != null) {
+      digests.release();
+    }
     digests = null;
   }
 
-  private long @Nullable [] readWhenItPays(Sql sql, Rows rows, Layout table) {
+  private @Nullable KnownDigests readWhenItPays(Sql sql, Rows rows, Layout table) {
     tableBytes =
         tableBytes >= 0
             ? tableBytes
@@ -120,45 +109,10 @@ final class Unchanged {
     if (load.comparedWith == 0) {
       load.comparedWith = Relations.storage(sql, table.relation());
       sql.execute(
-          "create table "
-              + relation
-              + " (pass bigint, first bigint, digests bigint[]); alter table "
-              + relation
-              + " alter digests set storage external");
+          "create table %1$s (pass bigint, first bigint, digests bigint[]); alter table %1$s alter digests set storage external"
+              .formatted(relation));
     }
-    int allowed = ALLOWANCE.drainPermits();
-    try {
-      digests = read(sql, table, allowed);
-    } finally {
-      ALLOWANCE.release(allowed - (digests == null ? 0 : digests.length));
-    }
+    digests = KnownDigests.read(sql, table.relation());
     return digests;
-  }
-
-  private static long[] read(Sql sql, Layout table, int most) {
-    String query =
-        "copy (select coalesce(string_agg(int8send(digest), ''), '') from (select "
-            + Names.DIGEST
-            + " from "
-            + table.relation()
-            + " where "
-            + Names.EDITED
-            + " is null limit "
-            + most
-            + ") known (digest)) to stdout (format binary)";
-    try {
-      org.postgresql.copy.CopyOut copy =
-          sql.connection().unwrap(PGConnection.class).getCopyAPI().copyOut(query);
-      byte[] row = copy.readFromCopy();
-      while (copy.readFromCopy() != null) {
-        // Only the trailer follows.
-      }
-      long[] digests = new long[(row.length - PREAMBLE) / Long.BYTES];
-      ByteBuffer.wrap(row, PREAMBLE, row.length - PREAMBLE).asLongBuffer().get(digests);
-      Arrays.sort(digests);
-      return digests;
-    } catch (SQLException refusal) {
-      throw new SqlFailure(refusal);
-    }
   }
 }

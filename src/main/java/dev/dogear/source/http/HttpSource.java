@@ -10,6 +10,7 @@ import dev.dogear.pipeline.Request;
 import dev.dogear.pipeline.Source;
 import dev.dogear.pipeline.TokenStore;
 import dev.dogear.pipeline.Values;
+import dev.dogear.source.http.format.Format;
 import dev.dogear.source.http.paging.Ask;
 import dev.dogear.source.http.paging.Fetched;
 import dev.dogear.source.http.paging.Pager;
@@ -47,6 +48,11 @@ record HttpSource(
   @Override
   public boolean tokensExpire() {
     return pagination.followsTokens();
+  }
+
+  @Override
+  public boolean hasOnlyText() {
+    return bodies.format() == Format.CSV || bodies.format() == Format.XML;
   }
 
   @Override

@@ -218,6 +218,38 @@ class ColumnsTest {
   }
 
   @Test
+  void aTypeThatIsNoLongerDeclaredRefusesNothing() {
+    records.addAll(json("{'id':1,'zip':1234}"));
+    t.write(ONE_PAGE + "key: id\ntypes: {zip: integer}");
+    t.run();
+    records.addAll(json("{'id':2,'zip':'N1 9GU'}"));
+    t.write(ONE_PAGE + "key: id");
+    t.run();
+    t.expectRows(json("{'id':1,'zip':'1234'}", "{'id':2,'zip':'N1 9GU'}"));
+  }
+
+  @Test
+  void aColumnThatSomeoneDroppedComesBackFilled() {
+    records.addAll(Bench.people(1, 5));
+    t.write(ONE_PAGE + "key: id");
+    t.run();
+    t.execute("alter table <table> drop name");
+    t.run();
+    t.expectRows(records);
+  }
+
+  @Test
+  void anEmptyCellIsNoKeyInCsvButAnEmptyStringIsOneInJson() {
+    records.addAll(json("{'id':''}"));
+    t.write(ONE_PAGE + "key: id");
+    assertThat(t.run().run().rejected()).isZero();
+    String csv = t.serve(request -> LoopbackApi.Reply.of("id,name\n,a\n,b\n1,c\n")).url();
+    t.write(ONE_PAGE.replace("<url>'", csv + "', format: csv") + "key: id\nmaxRejected: 2");
+    assertThat(t.run().run().rejected()).isEqualTo(2);
+    t.expectRows(json("{'id':'1','name':'c'}"));
+  }
+
+  @Test
   void nulsAndLoneSurrogatesAreReplacedAndCounted() {
     t.write(
         ONE_PAGE.replace(

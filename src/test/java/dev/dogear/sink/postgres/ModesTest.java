@@ -168,7 +168,7 @@ class ModesTest {
   @Test
   void someoneElsesRowsAreMergedIntoButNeverReplaced() {
     t.execute(
-        "create table <table> (id int primary key, name text, note text default 'mine'); insert into <table> values (77, 'precious')");
+        "create table <table> (id int generated always as identity primary key, name text, note text default 'mine'); insert into <table> overriding system value values (77, 'precious')");
     t.write(ONE_PAGE + MERGE);
     load(json("{'id':1,'name':'a'}"));
     t.write(ONE_PAGE);
