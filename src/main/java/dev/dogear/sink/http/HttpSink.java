@@ -6,6 +6,7 @@ import dev.dogear.http.Endpoint;
 import dev.dogear.pipeline.Batch;
 import dev.dogear.pipeline.Commit;
 import dev.dogear.pipeline.Delivery;
+import dev.dogear.pipeline.Outline;
 import dev.dogear.pipeline.Sink;
 import dev.dogear.pipeline.TokenStore;
 import java.time.Duration;
@@ -19,7 +20,7 @@ final class HttpSink implements Sink {
 
   private final Endpoint endpoint;
   private final Payloads payloads;
-  private final String pipelineId;
+  private final Outline outline;
 
   /**
    * The keys that the server has taken of a page that is not through yet. Without them, a page with
@@ -27,10 +28,10 @@ final class HttpSink implements Sink {
    */
   private final Set<String> accepted = ConcurrentHashMap.newKeySet();
 
-  HttpSink(Endpoint endpoint, Payloads payloads, String pipelineId) {
+  HttpSink(Endpoint endpoint, Payloads payloads, Outline outline) {
     this.endpoint = endpoint;
     this.payloads = payloads;
-    this.pipelineId = pipelineId;
+    this.outline = outline;
   }
 
   @Override
@@ -53,7 +54,7 @@ final class HttpSink implements Sink {
 
     @Override
     public void write(Commit commit, Delivery delivery) {
-      IdempotencyKeys keys = new IdempotencyKeys(pipelineId, commit.run(), delivery);
+      IdempotencyKeys keys = new IdempotencyKeys(outline, commit.run(), delivery);
       for (Batch batch : delivery.page().batches()) {
         payloads.forEach(
             batch.records(), delivery.page().values(), call -> send(call, keys.next(call), commit));

@@ -60,8 +60,6 @@ public final class HttpSinkType implements SinkType {
       settings.mistake("a function names tables and deletes rows, which needs a postgres sink");
     }
     return new HttpSink(
-        endpoint,
-        new Payloads(endpoint, settings.get(PER), inBody, outline.columns()),
-        outline.id());
+        endpoint, new Payloads(endpoint, settings.get(PER), inBody, outline.columns()), outline);
   }
 }

@@ -7,21 +7,32 @@ import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dogear.http.Call;
 import dev.dogear.pipeline.Delivery;
+import dev.dogear.pipeline.Outline;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 
 /**
  * The keys for one page's requests. The pass is no part of them, so they are the same after a
- * start-over. The page's number and a count tell equal contents apart, which a server would
- * otherwise drop as repeats.
+ * start-over. Where records can be equal, the page's number and a count tell them apart, or a
+ * server would drop them as repeats. Where they cannot, a record keeps its key on whatever page it
+ * comes again.
  */
 final class IdempotencyKeys {
   private final String place;
   private final Map<HashValue128, Integer> occurrences = new HashMap<>();
 
-  IdempotencyKeys(String pipelineId, long run, Delivery delivery) {
-    place = pipelineId + " " + run + " " + delivery.pass().item() + " " + delivery.number();
+  IdempotencyKeys(Outline outline, long run, Delivery delivery) {
+    // A feed may change a record and then change it back.
+    boolean distinct = !outline.key().isEmpty() && !outline.keepPosition();
+    place =
+        outline.id()
+            + " "
+            + run
+            + " "
+            + delivery.pass().item()
+            + " "
+            + (distinct ? "" : delivery.number());
   }
 
   /** A UUID, since some servers take nothing else. */

@@ -171,5 +171,18 @@ class HttpSinkTest {
     assertThat(mistakes.apply("{a: 1}")).contains("no record would be sent");
     assertThat(mistakes.apply("{a: '{{rows}}'}")).contains("{{rows}} needs columns");
     assertThat(mistakes.apply("{a: '{{record}}'}")).contains("needs per: record");
+    assertThat(mistakes.apply("'{{records}}', query: {a: '{{record}}'}"))
+        .contains("belongs in the body");
+  }
+
+  @Test
+  void aRecordWithAKeyKeepsItsIdempotencyKeyOnAnotherPage() {
+    try (var api = replying(Reply.of("{}"))) {
+      Sink sink = sink(api, "per: record", "key: a");
+      write(sink, new Lease(1, true), new Pass(1, 0), 1, "[{\"a\":1},{\"a\":2}]");
+      write(sink, new Lease(1, true), new Pass(2, 0), 0, "[{\"a\":2}]");
+
+      assertThat(keys(api).get(2)).isEqualTo(keys(api).get(1)).isNotEqualTo(keys(api).get(0));
+    }
   }
 }
