@@ -71,7 +71,7 @@ record FunctionSource(Endpoint endpoint, Node secrets, Outline outline) implemen
     if (changes == null || (answer.end() && !answer.response().succeeded())) {
       return new Page(
           List.of(),
-          new Position(position.start(), position.cursor(), sync.ended().memory()),
+          new Position(0, position.cursor(), sync.ended().memory()),
           true,
           null,
           null,
@@ -93,7 +93,7 @@ record FunctionSource(Endpoint endpoint, Node secrets, Outline outline) implemen
     return new Page(
         batches,
         new Position(
-            position.start() + changes.size(),
+            last ? 0 : position.start() + changes.size(),
             changes.state().orElse(position.cursor()),
             next.memory()),
         last,

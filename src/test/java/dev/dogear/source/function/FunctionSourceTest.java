@@ -66,6 +66,7 @@ class FunctionSourceTest {
 
       assertThat(last.batches().get(0).records().tree(0)).hasToString("{\"a\":\"ö\"}");
       assertThat(after.cursor()).hasToString("{\"at\":2}");
+      assertThat(last.next().start()).isZero();
       assertThat(api.requests())
           .map(request -> request.json().path("state").toString())
           .containsExactly("{}", "{\"at\":1}", "{\"at\":2}");
