@@ -24,4 +24,4 @@ source:
     hasMore: $.data.repository.pullRequests.pageInfo.hasNextPage # the last page has a cursor too
   responses: # errors come with status 200, beside partial data
     - {path: "$.errors[0].type", equals: RATE_LIMITED, then: retry}
-    - {path: $.errors, then: fail}
+    - {status: 200, path: $.errors, then: fail}

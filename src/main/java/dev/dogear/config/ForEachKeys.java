@@ -90,7 +90,7 @@ final class ForEachKeys {
   private static Set<String> fields(Set<String> placeholders) {
     Set<String> fields = new TreeSet<>();
     for (String name : placeholders) {
-      if (name.startsWith(Placeholders.EACH)) {
+      if (name.startsWith(ForEach.PREFIX)) {
         fields.add(name.split("\\.", -1)[1]);
       }
     }

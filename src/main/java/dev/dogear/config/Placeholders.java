@@ -1,5 +1,6 @@
 package dev.dogear.config;
 
+import dev.dogear.pipeline.ForEach;
 import dev.dogear.pipeline.spec.Mistakes;
 import dev.dogear.pipeline.spec.Node;
 import dev.dogear.pipeline.spec.Settings;
@@ -13,7 +14,6 @@ import java.util.stream.Stream;
 
 /** The placeholders that a file uses, and where each may stand. */
 final class Placeholders {
-  static final String EACH = "each.";
 
   private static final List<String> OF_REQUESTS =
       List.of("start", "limit", "page", "cursor", "since", "until");
@@ -53,13 +53,13 @@ final class Placeholders {
   }
 
   private Optional<String> objection(String name, Given place) {
-    boolean ofItem = name.startsWith(EACH) && name.length() > EACH.length();
+    boolean ofItem = name.startsWith(ForEach.PREFIX) && !name.equals(ForEach.PREFIX);
     if (!takesPlaceholders(place)) {
       return Optional.of("is not filled in here; for plain text write {{{{" + name + "}}");
     }
     if (OF_SINKS.contains(name)) {
       return Optional.of("belongs in the body of an http sink")
-          .filter(why -> !place.isUnder(Keys.SINK));
+          .filter(why -> !place.path().equals(Keys.SINK.name() + ".body"));
     }
     if (!ofItem && !OF_REQUESTS.contains(name)) {
       return Optional.of("is no placeholder" + suggestion(name));

@@ -2,6 +2,7 @@ package dev.dogear.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.InetAddress;
 import java.net.URI;
 import java.util.Map;
 import java.util.TreeMap;
@@ -46,6 +47,16 @@ public record Call(
 
   Call to(URI other) {
     return new Call(method, other, headers, body, home);
+  }
+
+  /** The same request to an address, for a host whose name the REST client cannot take. */
+  Call via(InetAddress address) {
+    String host = address.getHostAddress();
+    int port = Authority.of(url).port();
+    String server = (host.contains(":") ? "[" + host + "]" : host) + (port < 0 ? "" : ":" + port);
+    String query = url.getRawQuery() == null ? "" : "?" + url.getRawQuery();
+    return withDefault("Host", Urls.origin(url).substring("http://".length()))
+        .to(URI.create("http://" + server + url.getRawPath() + query));
   }
 
   boolean staysHome() {

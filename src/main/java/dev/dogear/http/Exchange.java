@@ -4,6 +4,7 @@ import dev.dogear.http.auth.Auth;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.StartOver;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
@@ -41,12 +42,12 @@ final class Exchange {
       try {
         response = follow(call);
       } catch (IOException broken) {
-        patience.tryAgain(quotes.request(call) + " failed: " + quotes.fault(broken), Duration.ZERO);
+        patience.backOff(quotes.request(call) + " failed: " + quotes.fault(broken));
         continue;
       }
       Optional<Answer<T>> answer = judge(call, new Content<>(response, reader));
       if (answer.isPresent()) {
-        gate.hold(WaitHeaders.untilRefill(response));
+        WaitHeaders.untilRefill(response).ifPresent(gate::hold);
         return answer.get();
       }
     }
@@ -66,12 +67,11 @@ final class Exchange {
       if (fault == null || !mustParse) {
         return Optional.of(new Answer<>(response, content.value(), rule != null));
       }
-      patience.tryAgain(
+      patience.backOff(
           "the body does not parse ("
               + quotes.fault(fault)
               + "): "
-              + quotes.answer(call, response, content.document()),
-          Duration.ZERO);
+              + quotes.answer(call, response, content.document()));
       return Optional.empty();
     }
     if (rule == null
@@ -83,20 +83,22 @@ final class Exchange {
       return Optional.empty();
     }
     String words = quotes.answer(call, response, content.document());
-    Duration asked = WaitHeaders.afterRefusal(response);
-    switch (rule == null ? byDefault(response.status(), asked) : rule.then()) {
+    Optional<Duration> asked = WaitHeaders.afterRefusal(response);
+    switch (rule == null ? byDefault(response.status(), asked.isPresent()) : rule.then()) {
       case RETRY ->
-          patience.tryAgain(words, rule == null || !asked.isZero() ? asked : rule.delay());
+          asked
+              .or(() -> Optional.ofNullable(rule).map(Rule::delay))
+              .ifPresentOrElse(wait -> patience.hold(words, wait), () -> patience.backOff(words));
       case RESTART -> throw new StartOver(words);
       case FAIL, END -> throw new Refused(response.status(), words);
     }
     return Optional.empty();
   }
 
-  private static Rule.Then byDefault(int status, Duration asked) {
+  private static Rule.Then byDefault(int status, boolean asksToWait) {
     // GitHub's limits come as 403, and only their headers tell them from a refusal.
     boolean passing =
-        status == 408 || status == 429 || status >= 500 || (status == 403 && !asked.isZero());
+        status == 408 || status == 429 || status >= 500 || (status == 403 && asksToWait);
     return passing ? Rule.Then.RETRY : Rule.Then.FAIL;
   }
 
@@ -106,6 +108,10 @@ final class Exchange {
     Duration left = policy.limits().timeout();
     for (int hop = 0; hop <= MOST_REDIRECTS; hop++) {
       Call allowed = call.staysHome() ? call : policy.origins().abroad(call);
+      URI named = allowed.url();
+      if (named.getHost() == null) {
+        allowed = allowed.via(InetAddress.getByName(Authority.of(named).host()));
+      }
       boolean cold = transport.prepare(allowed);
       patience.awaitTurn();
       authorization = call.staysHome() ? session.authorization() : null;
@@ -116,7 +122,7 @@ final class Exchange {
       }
       check.run();
       long began = System.nanoTime();
-      Response response = send(allowed, left);
+      Response response = send(allowed, left).from(named);
       left = left.minusNanos(System.nanoTime() - began);
       if (cold) {
         // Signing in and connecting made this request late, and the next would be on its heels.

@@ -14,6 +14,10 @@ final class Patience {
   private static final long FIRST_BACKOFF_MILLIS = 500;
   private static final long LONGEST_BACKOFF_MILLIS = 30_000;
   private static final long SHORTEST_WAIT_MILLIS = 50;
+
+  /** A server that says "at once" more often than this is not busy but broken. */
+  private static final int MOST_EMPTY_WAITS = 8;
+
   private static final Logger LOG = Logger.getLogger(Patience.class);
 
   private final Policy policy;
@@ -58,26 +62,33 @@ final class Patience {
     }
   }
 
+  /** Prepares another attempt after a wait that was asked for, which costs no retry. */
+  void hold(String because, Duration asked) {
+    if (asked.isZero() && waits >= MOST_EMPTY_WAITS) {
+      backOff(because);
+      return;
+    }
+    reason = because;
+    // The floor rises, so that a server which keeps asking for next to no wait is not flooded.
+    long floor = SHORTEST_WAIT_MILLIS << Math.min(waits++ / 2, 7);
+    Duration wait = Duration.ofMillis(Math.max(asked.toMillis(), floor));
+    LOG.debugf("Waiting %d ms: %s", wait.toMillis(), because);
+    gate.hold(wait);
+  }
+
   /**
-   * Prepares another attempt: after the wait that was asked for, else after a backoff.
+   * Prepares another attempt after a failure.
    *
    * @throws Failure when the retries are used up
    */
-  void tryAgain(String because, Duration asked) {
+  void backOff(String because) {
     reason = because;
-    if (!asked.isZero()) {
-      // The floor rises, so that a server which keeps asking for next to no wait is not flooded.
-      long floor = SHORTEST_WAIT_MILLIS << Math.min(waits++ / 2, 7);
-      Duration wait = Duration.ofMillis(Math.max(asked.toMillis(), floor));
-      LOG.debugf("Waiting %d ms: %s", wait.toMillis(), because);
-      gate.hold(wait);
-      return;
-    }
     if (failures == policy.retries()) {
+      int attempts = failures + waits + 1;
       throw new Failure(
           because
               + " (tried "
-              + (failures == 0 ? "once" : (failures + 1) + " times")
+              + (attempts == 1 ? "once" : attempts + " times")
               + "; retries is "
               + failures
               + ")");

@@ -38,6 +38,7 @@ final class RequestTemplate {
   private final Node.Mapping headers;
   private final Optional<Node> body;
   private final Optional<Node.Mapping> form;
+  private final ItemFields itemFields;
   private final Secrets secrets;
 
   RequestTemplate(Settings settings, Option<Template> address, Secrets secrets) {
@@ -48,6 +49,7 @@ final class RequestTemplate {
     headers = settings.find(HttpOptions.HEADERS).orElse(NOTHING);
     body = settings.find(HttpOptions.BODY);
     form = settings.find(HttpOptions.FORM);
+    itemFields = ItemFields.of(url, values());
     String usual = body.isPresent() || form.isPresent() ? "POST" : "GET";
     method =
         Optional.of(settings.get(HttpOptions.METHOD, usual))
@@ -74,11 +76,7 @@ final class RequestTemplate {
   }
 
   Set<String> placeholders() {
-    Stream<Template> values =
-        Stream.of(query, headers, body.orElse(NOTHING), form.orElse(NOTHING))
-            .flatMap(Node::scalars)
-            .map(Node.Scalar::template);
-    return Stream.concat(Stream.of(url.template()), values)
+    return Stream.concat(Stream.of(url.template()), values())
         .flatMap(Template::placeholders)
         .collect(Collectors.toSet());
   }
@@ -97,9 +95,10 @@ final class RequestTemplate {
   }
 
   Call render(Values values, byte @Nullable [] content, String contentType) {
+    itemFields.check(values);
     URI address = url.render(values, pairs(query, values));
     Map<String, String> sent = headers(values);
-    String user = address.getRawUserInfo();
+    String user = Authority.of(address).user();
     if (user != null) {
       sent.putIfAbsent(
           Call.AUTHORIZATION,
@@ -127,6 +126,12 @@ final class RequestTemplate {
           "the value of the header " + name + " holds a line break or another control character");
     }
     return value;
+  }
+
+  private Stream<Template> values() {
+    return Stream.of(query, headers, body.orElse(NOTHING), form.orElse(NOTHING))
+        .flatMap(Node::scalars)
+        .map(Node.Scalar::template);
   }
 
   private Map<String, String> headers(Values values) {

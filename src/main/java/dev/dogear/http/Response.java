@@ -53,6 +53,10 @@ public record Response(int status, URI url, Map<String, String> headers, byte[] 
     return Urls.resolve(url, link).toString();
   }
 
+  Response from(URI other) {
+    return new Response(status, other, headers, body);
+  }
+
   boolean isWebPage() {
     return headers.getOrDefault("content-type", "").startsWith("text/html");
   }

@@ -26,7 +26,7 @@ record Rule(
     @Nullable FieldPath path,
     @Nullable List<String> values,
     Then then,
-    Duration delay) {
+    @Nullable Duration delay) {
   enum Then {
     RETRY,
     FAIL,
@@ -70,7 +70,7 @@ record Rule(
         settings.find(PATH).orElse(null),
         equalsNull ? List.of("null") : settings.find(EQUALS).orElse(null),
         settings.get(THEN),
-        settings.find(WAIT).orElse(Duration.ZERO));
+        settings.find(WAIT).orElse(null));
   }
 
   boolean matches(Response response, Supplier<JsonNode> document) {

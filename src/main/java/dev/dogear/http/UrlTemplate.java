@@ -6,13 +6,18 @@ import dev.dogear.pipeline.Values;
 import dev.dogear.pipeline.data.Json;
 import dev.dogear.pipeline.spec.Template;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The {@code url} of a file, whose parts are each encoded for the place where they stand. */
 record UrlTemplate(Template template) {
   /** Stands for a placeholder with no value until its parameter is taken out. No URL holds it. */
   private static final String UNSET = "\0";
+
+  private static final Pattern PARAMETER_NAME = Pattern.compile("[?&][^?&=]*+=$");
 
   /** The URL with these encoded parameters after its own. */
   URI render(Values values, String parameters) {
@@ -31,6 +36,32 @@ record UrlTemplate(Template template) {
       query.add(parameters);
     }
     return Urls.parse((halves[0] + query).replace(UNSET, ""));
+  }
+
+  /** The placeholders before the query. */
+  Stream<String> inPath() {
+    return new Template(
+            template.parts().stream().takeWhile(part -> !text(part).contains("?")).toList())
+        .placeholders();
+  }
+
+  /** The placeholders in the query that are not a parameter's whole value. */
+  Stream<String> insideParameters() {
+    List<Template.Part> parts = template.parts();
+    List<Template.Part> inside = new ArrayList<>();
+    boolean inQuery = false;
+    for (int at = 0; at < parts.size(); at++) {
+      boolean endsValue = at + 1 == parts.size() || text(parts.get(at + 1)).startsWith("&");
+      if (inQuery && !(endsValue && PARAMETER_NAME.matcher(text(parts.get(at - 1))).find())) {
+        inside.add(parts.get(at));
+      }
+      inQuery |= text(parts.get(at)).contains("?");
+    }
+    return new Template(inside).placeholders();
+  }
+
+  private static String text(Template.Part part) {
+    return new Template(List.of(part)).text();
   }
 
   private static String encode(Template.Part part, Values values, String before) {

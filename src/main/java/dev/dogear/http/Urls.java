@@ -56,13 +56,16 @@ final class Urls {
     String problem = "it must begin with http:// or https://";
     try {
       if (scheme.equals("http:") || scheme.equals("https:")) {
-        URI url =
-            new URI(scheme + parts.root().substring(scheme.length()) + path + parts.query())
-                .parseServerAuthority();
-        if (url.getHost() != null && url.getPort() <= 0xFFFF) {
+        // Only the last @ ends a password.
+        String authority = parts.root().substring(scheme.length()).replaceAll("@(?=.*@)", "%40");
+        URI url = new URI(scheme + authority + path + parts.query());
+        if (!Authority.of(url).isValid()) {
+          problem = "it has no host, or no valid port";
+        } else if (url.getHost() == null && scheme.equals("https:")) {
+          problem = "no certificate can name this host; use an alias of letters, digits and -";
+        } else {
           return url;
         }
-        problem = "it has no host, or no valid port";
       }
     } catch (URISyntaxException broken) {
       problem = broken.getReason().toLowerCase(Locale.ROOT);
@@ -88,8 +91,9 @@ final class Urls {
   /** Scheme, host and port, spelled one way. */
   static String origin(URI url) {
     int usualPort = url.getScheme().equals("https") ? 443 : 80;
-    String port = url.getPort() < 0 || url.getPort() == usualPort ? "" : ":" + url.getPort();
-    return url.getScheme() + "://" + url.getHost().toLowerCase(Locale.ROOT) + port;
+    Authority at = Authority.of(url);
+    String port = at.port() < 0 || at.port() == usualPort ? "" : ":" + at.port();
+    return url.getScheme() + "://" + at.host() + port;
   }
 
   private static String withoutDots(String path) {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads how long a server wants to be left alone. Zero where it does not say. */
+/** Reads how long a server wants to be left alone. */
 final class WaitHeaders {
   private static final Pattern SECONDS = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,18})?)s?");
 
@@ -44,17 +44,15 @@ final class WaitHeaders {
 
   private WaitHeaders() {}
 
-  /** The wait that a refusal asks for. */
-  static Duration afterRefusal(Response response) {
-    return response
-        .header("retry-after")
-        .map(value -> until(value, response))
-        .filter(wait -> !wait.isZero())
-        .orElseGet(() -> untilRefill(response));
+  /** The wait that a refusal asks for, which may be zero. */
+  static Optional<Duration> afterRefusal(Response response) {
+    Optional<Duration> stated =
+        response.header("retry-after").flatMap(value -> until(value, response));
+    return stated.filter(wait -> !wait.isZero()).or(() -> untilRefill(response)).or(() -> stated);
   }
 
   /** The time until the allowance comes back, where this response says that it is used up. */
-  static Duration untilRefill(Response response) {
+  static Optional<Duration> untilRefill(Response response) {
     List<String> resets = new ArrayList<>();
     for (String prefix : PREFIXES) {
       if (response
@@ -71,18 +69,20 @@ final class WaitHeaders {
         .forEach(reset -> resets.add(reset.group(1)));
     // Resets are given to the second, so one that seems to have come may be a moment away.
     return resets.stream()
-        .map(reset -> Collections.max(List.of(until(reset, response), Duration.ofSeconds(1))))
-        .max(Comparator.naturalOrder())
-        .orElse(Duration.ZERO);
+        .map(
+            reset ->
+                Collections.max(
+                    List.of(until(reset, response).orElse(Duration.ZERO), Duration.ofSeconds(1))))
+        .max(Comparator.naturalOrder());
   }
 
-  private static Duration until(String value, Response response) {
+  private static Optional<Duration> until(String value, Response response) {
     Matcher number = SECONDS.matcher(value.strip());
     Optional<Instant> time;
     if (number.matches()) {
       double amount = Double.parseDouble(number.group(1));
       if (amount < EPOCH_SECONDS) {
-        return bounded(Duration.ofMillis((long) Math.ceil(amount * 1000)));
+        return Optional.of(bounded(Duration.ofMillis((long) Math.ceil(amount * 1000))));
       }
       time =
           Optional.of(
@@ -92,7 +92,7 @@ final class WaitHeaders {
     }
     // The server's own clock, since ours may differ from it.
     Instant now = response.header("date").flatMap(WaitHeaders::date).orElseGet(Instant::now);
-    return time.map(then -> bounded(Duration.between(now, then))).orElse(Duration.ZERO);
+    return time.map(then -> bounded(Duration.between(now, then)));
   }
 
   private static Duration bounded(Duration wait) {

@@ -12,4 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param identity those of the fields that tell one item from another
  */
 public record ForEach(
-    List<ObjectNode> values, @Nullable String pipeline, Set<String> fields, Set<String> identity) {}
+    List<ObjectNode> values, @Nullable String pipeline, Set<String> fields, Set<String> identity) {
+  /** What the placeholders of an item's fields begin with. */
+  public static final String PREFIX = "each.";
+}

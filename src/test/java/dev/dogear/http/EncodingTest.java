@@ -20,6 +20,7 @@ import net.jqwik.api.constraints.Chars;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EncodingTest {
   private final Endpoints endpoints = new Endpoints();
@@ -90,6 +91,41 @@ class EncodingTest {
   }
 
   @Test
+  void aHostsNameMayHaveAnUnderscoreAndAPasswordAnAtSign() {
+    Endpoint endpoint = endpoints.of("url: 'http://ana:p@ss@My_Api:8080/a'");
+
+    assertThat(endpoint.describe(Values.NONE))
+        .isEqualTo("GET http://My_Api:8080/a\nAuthorization: Basic YW5hOnBAc3M=");
+    assertThat(endpoint.call(Values.NONE, "http://my_api:8080/b").staysHome()).isTrue();
+    assertThat(endpoint.call(Values.NONE, "http://my_api:8081/b").staysHome()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "url: 'http://a/users/{{each.id}}/orders'",
+        "url: 'http://a/?q=user:{{each.id}}'",
+        "url: 'http://a/?q=user={{each.id}}&b=1'",
+        "{url: 'http://a', query: {q: 'user:{{each.id}}'}}",
+        "{url: 'http://a', body: {q: ['user:{{each.id}}']}}"
+      })
+  void anItemWithNoValueLeavesNoGapInARequest(String yaml) {
+    assertThatThrownBy(() -> endpoints.of(yaml).call(Values.NONE))
+        .hasMessageContaining("no value for {{each.id}}");
+  }
+
+  @Test
+  void anItemsEmptyTextIsNoPathSegmentButAParameterMayBeLeftOut() {
+    Endpoint endpoint =
+        endpoints.of("{url: 'http://a/{{each.id}}?a={{each.a}}&b=1', query: {c: '{{each.c}}'}}");
+
+    assertThat(endpoint.call(Values.NONE.with("each.id", IntNode.valueOf(7))).url())
+        .hasToString("http://a/7?b=1");
+    assertThatThrownBy(() -> endpoint.call(Values.NONE.with("each.id", TextNode.valueOf(""))))
+        .hasMessageContainingAll("{{each.id}}", "path");
+  }
+
+  @Test
   void aPasswordInTheUrlBecomesBasicAuthentication() {
     assertThat(endpoints.of("url: 'http://ana:p%40ss@api.test/a'").describe(Values.NONE))
         .isEqualTo("GET http://api.test/a\nAuthorization: Basic YW5hOnBAc3M=");
@@ -123,6 +159,9 @@ class EncodingTest {
       textBlock =
           """
       url: api.test/a | source.url: 'api.test/a' is no URL that can be called: it must begin with http://
+      url: 'https://my_api/a' | no certificate can name this host
+      url: 'http://my_api:99999/a' | no host, or no valid port
+      url: 'http://1.2.3/a' | no host, or no valid port
       {url: 'http://a', body: {a: 1}, form: {a: 1}} | a body or a form, not both
       {url: 'http://a', body: '[1]'} | source.body: expected keys with values
       {url: 'http://a', headers: {'a b': c}} | 'a b' cannot be the name of a header

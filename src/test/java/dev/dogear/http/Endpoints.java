@@ -23,7 +23,8 @@ import org.yaml.snakeyaml.Yaml;
 
 /** Builds endpoints from YAML, and clients whose waits take no time. */
 final class Endpoints {
-  private static final Pattern PART = Pattern.compile("\\{\\{(.+?)}}|\\$\\{(\\w+)}|(?s:.)");
+  private static final Pattern PART =
+      Pattern.compile("\\{\\{(.+?)}}|\\$\\{(\\w+)}|(?s:(?!\\{\\{|\\$\\{).)+");
 
   final Secrets secrets = new Secrets();
   final Mistakes mistakes = new Mistakes();

@@ -85,11 +85,14 @@ class FailuresTest {
     try (var api =
         replying(
             slowDown("2"),
+            slowDown("0"),
             slowDown("1.5"),
             Reply.of(403, "{}").header("RateLimit", "\"a\";r=0;t=3"),
             Reply.of(PAGE))) {
       endpoints.exchange(api.url(), "retries: 0");
-      assertThat(endpoints.sleeps).map(Duration::toMillis).containsExactly(2000L, 1500L, 3000L);
+      assertThat(endpoints.sleeps)
+          .map(Duration::toMillis)
+          .containsExactly(2000L, 50L, 1500L, 3000L);
     }
   }
 
@@ -108,7 +111,7 @@ class FailuresTest {
     try (var none = replying(slowDown("0"));
         var tiny = replying(slowDown("0.001"))) {
       assertThatThrownBy(() -> endpoints.exchange(none.url(), ""))
-          .hasMessageContaining("tried 5 times");
+          .hasMessageContaining("tried 13 times; retries is 4");
       assertThatThrownBy(() -> endpoints.exchange(tiny.url(), "")).isInstanceOf(Parked.class);
       assertThat(tiny.requests()).hasSizeLessThan(30);
     }

@@ -15,6 +15,7 @@ import io.quarkus.test.junit.QuarkusTest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -231,6 +232,23 @@ class TransportTest {
             (name, value) -> System.getProperties().compute(name, (same, ours) -> value));
       }
       assertThat(proxy.requests()).map(Received::target).containsExactly(api.url() + "/a");
+    }
+  }
+
+  @Test
+  void aHostWithAnUnderscoreIsCalledByItsAddressUnderItsName() {
+    try (var api = replying(Reply.of("{}"))) {
+      Endpoint endpoint = endpoints.of("url: " + api.url());
+      Call named =
+          endpoints.of("url: 'http://my_api:" + api.port() + "/a?b=%2f'").call(Values.NONE);
+      Call sent = named.via(InetAddress.getLoopbackAddress());
+      try (Client client = endpoints.open(endpoint)) {
+        client.send(new Call("GET", sent.url(), sent.headers(), null, api.url()));
+      }
+
+      assertThat(api.requests())
+          .map(request -> request.header("Host") + request.target())
+          .containsExactly("my_api:" + api.port() + "/a?b=%2f");
     }
   }
 }

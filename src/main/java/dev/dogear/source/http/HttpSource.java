@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.dogear.http.Call;
 import dev.dogear.http.Client;
 import dev.dogear.http.Endpoint;
+import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.ForEach;
 import dev.dogear.pipeline.Outline;
 import dev.dogear.pipeline.Page;
 import dev.dogear.pipeline.Request;
@@ -15,6 +17,7 @@ import dev.dogear.source.http.paging.Ask;
 import dev.dogear.source.http.paging.Fetched;
 import dev.dogear.source.http.paging.Pager;
 import dev.dogear.source.http.paging.Pagination;
+import java.util.List;
 
 /** A paginated API. */
 record HttpSource(
@@ -34,6 +37,9 @@ record HttpSource(
     return new Reader() {
       @Override
       public Page read(Request request) {
+        if (request.afterPause()) {
+          refuseBlankRow(request.values());
+        }
         return pager.read(request, ask -> fetch(client, ask, request.values()));
       }
 
@@ -70,6 +76,26 @@ record HttpSource(
     JsonNode limit = values.get("limit");
     return endpoint.describe(
         pagination.values(pagination.first(limit == null ? 1 : limit.asInt()), values));
+  }
+
+  /**
+   * A parameter with no value is left out, so a parent's row with none would ask for everything.
+   */
+  private void refuseBlankRow(Values item) {
+    ForEach forEach = outline.forEach();
+    if (forEach == null || forEach.pipeline() == null) {
+      return;
+    }
+    List<String> used =
+        endpoint.placeholders().stream()
+            .filter(name -> name.startsWith(ForEach.PREFIX))
+            .sorted()
+            .toList();
+    if (used.stream().allMatch(name -> item.get(name) == null)) {
+      throw new Failure(
+          "this row of %s has no value for {{%s}}, so the request would not be for its listing"
+              .formatted(forEach.pipeline(), String.join("}} or {{", used)));
+    }
   }
 
   private Fetched fetch(Client client, Ask ask, Values listing) {
