@@ -20,6 +20,7 @@ import dev.dogear.source.http.format.Format;
 import dev.dogear.source.http.paging.Ask;
 import dev.dogear.source.http.paging.Clues;
 import dev.dogear.source.http.paging.Fetched;
+import dev.dogear.source.http.paging.Pagination;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -58,11 +59,17 @@ public record BodyReader(Format format, Format.Hints hints, boolean missingIsEmp
   static final List<Option<?>> OPTIONS =
       List.of(FORMAT, RECORDS, MISSING_RECORDS, CHARSET, DELIMITER);
 
-  static BodyReader of(Settings settings) {
+  static BodyReader of(Settings settings, Pagination pagination) {
     Format format = settings.get(FORMAT);
     FieldPath records = settings.get(RECORDS);
     if (records.header().isPresent()) {
       settings.mistake(RECORDS, "expected a path into the body, such as $.items");
+    }
+    String path = records.toString();
+    if (pagination.countsRecords() && path.lastIndexOf("[?") > path.lastIndexOf("[*]")) {
+      settings.mistake(
+          RECORDS,
+          "offsets and page numbers go by all of a page's records, so a page that the filter empties would pass for the end; filter in the request");
     }
     if (settings.has(DELIMITER) && format != Format.CSV) {
       settings.mistake(DELIMITER, "goes only with format: csv");

@@ -40,7 +40,7 @@ public final class HttpSourceType implements SourceType {
   @Override
   public Source create(Settings settings, Outline outline) {
     Pagination pagination = Pagination.of(settings);
-    BodyReader bodies = BodyReader.of(settings);
+    BodyReader bodies = BodyReader.of(settings, pagination);
     return new HttpSource(
         new Endpoint(settings, outline.secrets()),
         pagination,

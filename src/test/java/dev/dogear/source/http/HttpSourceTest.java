@@ -82,6 +82,48 @@ class HttpSourceTest {
     }
   }
 
+  @Test
+  void aWrongNameAfterAWildcardIsNoEmptyPage() {
+    try (LoopbackApi api =
+        new LoopbackApi(
+            request ->
+                Reply.of(
+                    request.number("skip", 0) == 0
+                        ? "{\"edges\":[{\"node\":{\"id\":1},\"tags\":[]}]}"
+                        : "{\"edges\":[]}"))) {
+      assertThatThrownBy(() -> Listings.ids(pipeline(api, OFFSET + ", records: '$.edges[*].nod'")))
+          .hasMessageContainingAll("nothing at $.edges[*].nod", "keys node, tags");
+      assertThat(Listings.ids(pipeline(api, OFFSET + ", records: '$.edges[*].node'")))
+          .containsExactly(1);
+      assertThat(Listings.ids(pipeline(api, OFFSET + ", records: '$.edges[*].tags[*]'"))).isEmpty();
+    }
+  }
+
+  @Test
+  void aFilterOnRecordsDoesNotGoWithCountingThem() {
+    String source = "source: {type: http, url: 'http://a.test', records: '$.rows[?(@.open)]', %s}";
+
+    assertThat(PipelineFiles.mistakes(source.formatted(OFFSET)))
+        .singleElement()
+        .asString()
+        .contains("filter");
+    assertThat(PipelineFiles.mistakes(source.formatted("pagination: {type: link}"))).isEmpty();
+  }
+
+  @Test
+  void aParentsRowWithNoValueDoesNotAskForEverything() {
+    try (LoopbackApi api = LoopbackApi.replying(Reply.of("[]"))) {
+      Pipeline child =
+          PipelineFiles.parse(
+              "{forEach: {pipeline: teams}, source: {type: http, url: '%s', query: {team: '{{each.id}}'}, pagination: {type: none}}}"
+                  .formatted(api.url()));
+
+      assertThatThrownBy(() -> Listings.ids(child, true))
+          .hasMessageContainingAll("teams", "{{each.id}}");
+      assertThat(api.requests()).isEmpty();
+    }
+  }
+
   private static Pipeline pipeline(LoopbackApi api, String source) {
     return PipelineFiles.parse(
         "{limit: 10, source: {type: http, url: '%s', %s}}".formatted(api.url(), source));

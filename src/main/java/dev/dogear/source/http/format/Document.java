@@ -35,6 +35,6 @@ public record Document(JsonNode root, JsonNode found, Records records) {
     ArrayNode root = list.node();
     return path.names().filter(List::isEmpty).isPresent()
         ? new Document(root, root, list.records())
-        : of(root, path.in(root));
+        : of(root, Wildcards.find(path, root));
   }
 }

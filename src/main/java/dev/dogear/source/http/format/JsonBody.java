@@ -34,7 +34,7 @@ final class JsonBody {
         throw new IOException(
             "more follows the first value; for one on each line, use format: jsonl");
       }
-      JsonNode found = path.in(root);
+      JsonNode found = Wildcards.find(path, root);
       return reading.streamed != null && found.isArray()
           ? new Document(root, found, reading.streamed.records())
           : Document.of(root, found);

@@ -48,7 +48,7 @@ final class XmlBody {
       if (records.size() > 0) {
         return new Document(root, body.streamed.node(), records);
       }
-      JsonNode found = path.in(root);
+      JsonNode found = Wildcards.find(path, root);
       if (isEmpty(found)) {
         return Document.of(root, NullNode.instance);
       }

@@ -145,6 +145,13 @@ public final class Clues {
     if (path.header().isPresent()) {
       return "the response has no such header";
     }
+    int wildcard = path.toString().lastIndexOf("[*].");
+    if (wildcard > 0) {
+      FieldPath list = FieldPath.parse(path.toString().substring(0, wildcard) + "[*]");
+      if (!response.at(list).isMissingNode()) {
+        return "at " + list + " " + whatIsThere(response, list);
+      }
+    }
     JsonNode parent = response.document().root();
     String where = "$";
     String lacking = "";

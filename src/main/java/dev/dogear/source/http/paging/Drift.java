@@ -59,6 +59,9 @@ final class Drift {
       Ask onward = new Ask(inside.start(), inside.cursor(), place.limit());
       if (page == null || !page.ask().equals(onward)) {
         page = server.apply(onward);
+        if (kept && style.hasFilledUp(found.memory().trail(), page)) {
+          continue;
+        }
         if (mayHaveSlipped(around, page)) {
           // It changed yet again. Only a response that shows both sides of the place is safe now.
           Optional<Spot> shown =

@@ -11,6 +11,7 @@ import dev.dogear.pipeline.data.Records;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jboss.logging.Logger;
 
@@ -100,7 +101,10 @@ final class PageAssembly {
     Seen ahead = memory.seen().passOver(fresh, records, this::identities);
     Loops loops = memory.loops();
     if (!fresh.isEmpty()) {
-      loops = loops.afterRecords(fresh.stream().mapToLong(records::digest), ask);
+      // Where the token stands still, a signed URL or a time in the records must not hide a loop.
+      boolean stuck = keyed && !turn.last() && Turn.isSame(turn.cursor(), ask.cursor());
+      IntToLongFunction hash = stuck ? identities()::get : records::digest;
+      loops = loops.afterRecords(fresh.stream().mapToLong(hash), ask);
     } else if (!turn.last()) {
       loops = loops.afterToken(ask);
     }

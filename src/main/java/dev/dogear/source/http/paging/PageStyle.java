@@ -43,6 +43,12 @@ record PageStyle(int firstPage, boolean stopOnShortPage) implements Counting {
     return new Ask(at.start(), LongNode.valueOf(cursor.asLong()), firstLimit);
   }
 
+  /** Records come after a short page only once it is full, and no later run would read it again. */
+  @Override
+  public boolean hasFilledUp(Trail before, Fetched response) {
+    return response.size() > 0 && before.held() < Math.max(before.width(), response.size());
+  }
+
   @Override
   public Ask after(Ask page, int records) {
     return moved(page, 1, records);

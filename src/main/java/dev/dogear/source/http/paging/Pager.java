@@ -79,13 +79,7 @@ public final class Pager implements AutoCloseable {
   }
 
   private boolean hasChanged(Memory memory, Fetched response) {
-    // Records after a short page mean that it has filled up since. No later run would read it
-    // again.
-    boolean filledUp =
-        keepPosition
-            && pagination.style() instanceof PageStyle
-            && memory.trail().held() < Math.max(memory.trail().width(), response.size())
-            && response.size() > 0;
-    return filledUp || Tally.differ(memory.tally().total(), pagination.total(response));
+    return (keepPosition && pagination.style().hasFilledUp(memory.trail(), response))
+        || Tally.differ(memory.tally().total(), pagination.total(response));
   }
 }

@@ -81,6 +81,11 @@ public final class Pagination {
     return followsLinks() || style instanceof CursorStyle;
   }
 
+  /** Whether the position, or the end, follows from how many records a response has. */
+  public boolean countsRecords() {
+    return style instanceof OffsetStyle || (style instanceof PageStyle && hasMore == null);
+  }
+
   public boolean isSinglePage() {
     return style instanceof NoneStyle;
   }

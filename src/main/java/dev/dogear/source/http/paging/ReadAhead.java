@@ -1,6 +1,7 @@
 package dev.dogear.source.http.paging;
 
 import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -40,14 +41,7 @@ final class ReadAhead implements AutoCloseable {
     this.pagination = pagination;
     this.style = (Counting) pagination.style();
     this.concurrency = concurrency;
-    this.threads =
-        Executors.newFixedThreadPool(
-            concurrency,
-            work -> {
-              Thread thread = new Thread(work, "dogear-read-ahead");
-              thread.setDaemon(true);
-              return thread;
-            });
+    this.threads = Executors.newFixedThreadPool(concurrency, Threads.named("dogear-read-ahead"));
   }
 
   /** The page, with the following ones on their way as far as {@code wanted} records reach. */

@@ -17,6 +17,11 @@ interface Style {
     return new Ask(at.start(), at.cursor(), limit);
   }
 
+  /** Whether this response shows that the page before it has gained records since it was read. */
+  default boolean hasFilledUp(Trail before, Fetched response) {
+    return false;
+  }
+
   /** The token with which a last response says where the next run goes on. */
   default @Nullable JsonNode resume(Fetched response) {
     return null;

@@ -111,4 +111,19 @@ class DriftTest {
         .isInstanceOf(StartOver.class)
         .hasMessageContaining("order is not stable");
   }
+
+  @Test
+  void aKeptPageThatFillsUpJustAfterItWasCheckedIsReadAgain() {
+    Walk walk = new Walk("page", 19);
+    walk.keep = true;
+    walk.toTheEnd();
+    walk.server =
+        ask -> {
+          Map<String, Object> page = walk.serve(ask);
+          walk.listing.addAll(range(walk.listing.size(), 22));
+          return page;
+        };
+
+    assertThat(walk.toTheEnd()).isEqualTo(range(0, 22));
+  }
 }

@@ -154,6 +154,17 @@ class EndsAndLoopsTest {
     assertThat(LinkHeader.next("</a>; rel=\"next-archive\"")).isEmpty();
   }
 
+  @Test
+  void aFieldThatChangesWithEveryResponseHidesNoLoop() {
+    Walk walk = new Walk("cursor", 0);
+    walk.keyed = true;
+    walk.server =
+        ask -> Map.of("rows", List.of(Map.of("id", 1, "signed", walk.asked.size())), "next", "t");
+
+    assertThatThrownBy(walk::toTheEnd).hasMessageContaining("loop");
+    assertThat(walk.asked).hasSize(3);
+  }
+
   private static int token(Ask ask) {
     return ask.cursor() == null ? 0 : ask.cursor().asInt();
   }

@@ -10,6 +10,7 @@ import dev.dogear.pipeline.Values;
 import dev.dogear.pipeline.data.FieldPath;
 import dev.dogear.pipeline.data.Hashes;
 import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.data.Key;
 import dev.dogear.pipeline.data.Records;
 import dev.dogear.source.http.format.Document;
 import dev.dogear.source.http.format.Format;
@@ -97,7 +98,7 @@ final class Walk {
       for (int count = 0; count < pages; count++) {
         Page page =
             pager.read(
-                new Request(position, limit, left, count == 0, Values.NONE, null, Walk::digests),
+                new Request(position, limit, left, count == 0, Values.NONE, null, Walk::keys),
                 this::fetch);
         Records records = page.batches().get(0).records();
         IntStream.range(0, records.size())
@@ -135,7 +136,8 @@ final class Walk {
     }
   }
 
-  private static Hashes digests(Records records) {
-    return new Hashes(IntStream.range(0, records.size()).mapToLong(records::digest).toArray());
+  private static Hashes keys(Records records) {
+    Key key = new Key(List.of("id"), records);
+    return new Hashes(IntStream.range(0, records.size()).mapToLong(key::hash).toArray());
   }
 }
