@@ -1,6 +1,7 @@
 package dev.dogear.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.http.auth.Auth;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Secrets;
 import dev.dogear.pipeline.TokenStore;
@@ -12,6 +13,7 @@ import dev.dogear.pipeline.spec.Option;
 import dev.dogear.pipeline.spec.Settings;
 import dev.dogear.pipeline.spec.Template;
 import dev.dogear.pipeline.spec.Types;
+import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +77,10 @@ public final class Endpoint {
   /** The same with a link, sent byte for byte, in place of {@code url} and {@code query}. */
   public Call call(Values values, String link) {
     Call first = request.render(values);
-    return first.to(Urls.resolve(first.url(), link));
+    URI url = Urls.resolve(first.url(), link);
+    // A stored link has only the mask of an access token that it echoed. A fresh one goes along.
+    return first.to(
+        policy.auth().equals(Auth.NONE) ? url : Urls.withoutParameters(url, Secrets.MASK::equals));
   }
 
   /** The same with this JSON in place of the file's {@code body}. */

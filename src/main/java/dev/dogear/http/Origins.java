@@ -1,7 +1,6 @@
 package dev.dogear.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Secrets;
@@ -12,7 +11,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Decides where links and redirects may lead, and what other origins get to see. */
 record Origins(Set<String> allowed, Secrets secrets) {
@@ -58,20 +56,9 @@ record Origins(Set<String> allowed, Secrets secrets) {
             header ->
                 ALWAYS_PRIVATE.matcher(header.getKey()).matches()
                     || holdsSecret(header.getValue()));
-    return new Call(call.method(), withoutSecrets(call.url()), headers, call.body(), call.home());
-  }
-
-  /** Servers often copy the request's query into a link, with the API key in it. */
-  private URI withoutSecrets(URI url) {
-    String query = url.getRawQuery();
-    if (query == null || !holdsSecret(query)) {
-      return url;
-    }
-    String kept =
-        Stream.of(query.split("&"))
-            .filter(pair -> !givesAway(pair.substring(pair.indexOf('=') + 1)))
-            .collect(joining("&"));
-    return Urls.parse(Urls.origin(url) + url.getRawPath() + (kept.isEmpty() ? "" : "?" + kept));
+    // Servers often copy the request's query into a link, with the API key in it.
+    URI url = Urls.withoutParameters(call.url(), this::givesAway);
+    return new Call(call.method(), url, headers, call.body(), call.home());
   }
 
   private boolean givesAway(String value) {

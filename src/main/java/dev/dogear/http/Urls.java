@@ -9,10 +9,13 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Percent-encoding, origins and links. */
 final class Urls {
@@ -86,6 +89,17 @@ final class Urls {
     String folder =
         to.path().startsWith("/") ? "" : from.path().substring(0, from.path().lastIndexOf('/') + 1);
     return parse(from.root() + withoutDots(folder + to.path()) + to.query());
+  }
+
+  /** The URL less each query parameter whose value, still encoded, passes the test. */
+  static URI withoutParameters(URI url, Predicate<String> dropped) {
+    Predicate<String> pair = text -> dropped.test(text.substring(text.indexOf('=') + 1));
+    List<String> pairs = List.of(Objects.requireNonNullElse(url.getRawQuery(), "").split("&"));
+    if (pairs.stream().noneMatch(pair)) {
+      return url;
+    }
+    String kept = pairs.stream().filter(pair.negate()).collect(Collectors.joining("&"));
+    return parse(origin(url) + url.getRawPath() + (kept.isEmpty() ? "" : "?" + kept));
   }
 
   /** Scheme, host and port, spelled one way. */

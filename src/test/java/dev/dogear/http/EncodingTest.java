@@ -126,6 +126,20 @@ class EncodingTest {
   }
 
   @Test
+  void theMaskOfAnAccessTokenInAStoredLinkIsNotSent() {
+    String link = "/a?p=2&access_token=***";
+
+    assertThat(
+            endpoints
+                .of("{url: 'http://a', auth: {type: bearer, tokenFile: t}}")
+                .call(Values.NONE, link)
+                .url())
+        .hasToString("http://a/a?p=2");
+    assertThat(endpoints.of("url: 'http://a'").call(Values.NONE, link).url())
+        .hasToString("http://a" + link);
+  }
+
+  @Test
   void aPasswordInTheUrlBecomesBasicAuthentication() {
     assertThat(endpoints.of("url: 'http://ana:p%40ss@api.test/a'").describe(Values.NONE))
         .isEqualTo("GET http://api.test/a\nAuthorization: Basic YW5hOnBAc3M=");
