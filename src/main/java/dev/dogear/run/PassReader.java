@@ -1,5 +1,7 @@
 package dev.dogear.run;
 
+import dev.dogear.pipeline.ForEach;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -109,10 +111,10 @@ final class PassReader {
     }
     JsonNode each = Json.mapStrings(sealed, secrets::unseal);
     return name -> {
-      if (!name.startsWith("each.")) {
+      if (!name.startsWith(ForEach.PREFIX)) {
         return others.get(name);
       }
-      String field = name.substring("each.".length());
+      String field = name.substring(ForEach.PREFIX.length());
       JsonNode value = each.has(field) ? each.get(field) : FieldPath.parse("$." + field).in(each);
       return value.isMissingNode() || value.isNull() ? null : value;
     };

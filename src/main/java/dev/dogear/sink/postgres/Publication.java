@@ -183,8 +183,8 @@ final class Publication {
       @Nullable Unchanged unchanged,
       List<String> given,
       Map<String, String> absent) {
-    if (unchanged != null) {
-      difference.dropOutdated(unchanged.rows());
+    boolean accountedFor = unchanged != null && difference.restIsUnchanged(unchanged.pages());
+ if (unchanged != null && !accountedFor) { difference.dropOutdated(unchanged.rows());
     }
     if (load.removes) {
       difference.remove();
@@ -194,7 +194,7 @@ final class Publication {
       return;
     }
     difference.keepLatest();
-    if (target.mode() == Mode.REPLACE) {
+    if (target.mode() == Mode.REPLACE && !accountedFor) {
       difference.deleteOthers(unchanged == null ? null : unchanged.digests());
     }
     difference.upsert(given, absent);

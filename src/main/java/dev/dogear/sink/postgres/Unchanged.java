@@ -51,6 +51,11 @@ final class Unchanged {
         + ")";
   }
 
+  /** One row for each page, with the count and the sum of its digests among others. */
+  String pages() {
+    return relation;
+  }
+
   /** Their digests alone, with a 0 for each record in between. */
   String digests() {
     return "(select unnest(digests) as digest from " + relation + ")";
@@ -68,19 +73,23 @@ final class Unchanged {
       return;
     }
     long[] same = new long[rows.records().size()];
+    long count = 0;
+    long sum = 0;
     for (int record = rows.next(0); record < same.length; record = rows.next(record + 1)) {
       if (!rows.removes(record) && known.contains(rows.digest(record))) {
         same[record] = rows.digest(record);
         rows.leaveOut(record);
+ count++;
+ sum += same[record];
       }
     }
-    if (Arrays.stream(same).anyMatch(digest -> digest != 0)) {
-      notes.add(List.of(rows.pass().id(), rows.sequence(0), same));
+    if (count > 0) {
+      notes.add(List.of(rows.pass().id(), rows.sequence(0), count, sum, same));
     }
   }
 
   void flush(Sql sql) {
-    sql.executeEach("insert into " + relation + " values (?, ?, ?)", notes, note -> note);
+    sql.executeEach("insert into " + relation + " values (?, ?, ?, ?, ?)", notes, note -> note);
     notes.clear();
   }
 
@@ -109,7 +118,7 @@ final class Unchanged {
     if (load.comparedWith == 0) {
       load.comparedWith = Relations.storage(sql, table.relation());
       sql.execute(
-          "create table %1$s (pass bigint, first bigint, digests bigint[]); alter table %1$s alter digests set storage external"
+          "create table %1$s (pass bigint, first bigint, count bigint, sum bigint, digests bigint[]); alter table %1$s alter digests set storage external"
               .formatted(relation));
     }
     digests = KnownDigests.read(sql, table.relation());
