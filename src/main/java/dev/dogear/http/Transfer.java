@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.dogear.pipeline.Failure;
+import dev.dogear.pipeline.Threads;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import jakarta.ws.rs.client.ClientRequestContext;
@@ -23,6 +24,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jboss.resteasy.reactive.client.impl.ClientRequestContextImpl;
@@ -46,6 +50,8 @@ public final class Transfer {
   /** Chunks that may arrive before they are read. The client's default of one halves the speed. */
   private static final int CHUNKS_AHEAD = 256;
 
+  private static final ScheduledExecutorService TIMER = timer();
+
   private final Call call;
   private final Policy.Limits limits;
 
@@ -58,14 +64,17 @@ public final class Transfer {
   }
 
   Response run(Remote remote, Duration within) throws IOException {
-    CompletableFuture<Boolean> timed = outcome.orTimeout(within.toNanos(), TimeUnit.NANOSECONDS);
+    Future<?> timeout =
+        TIMER.schedule(() -> abort(new TimeoutException()), within.toNanos(), TimeUnit.NANOSECONDS);
     try {
       Response response = read(remote.send(this));
-      timed.complete(true);
+      outcome.complete(true);
       return response;
     } catch (IOException | RuntimeException fault) {
       abort(fault);
-      throw explain(requireNonNull(timed.handle((done, first) -> first).join(), "the reason"));
+      throw explain(requireNonNull(outcome.handle((done, first) -> first).join(), "the reason"));
+    } finally {
+      timeout.cancel(false);
     }
   }
 
@@ -133,6 +142,17 @@ public final class Transfer {
                 headers.putSingle(name, new String(value.getBytes(UTF_8), ISO_8859_1)));
     RestClientRequestContext context = contextOf(request);
     var unused = outcome.exceptionally(reason -> cancel(context, reason));
+  }
+
+  /**
+   * A new timeout wakes the timer's thread only if it is the earliest, so one always is earlier.
+   */
+  private static ScheduledExecutorService timer() {
+    ScheduledThreadPoolExecutor timer =
+        new ScheduledThreadPoolExecutor(1, Threads.named("dogear-timeouts"));
+    timer.setRemoveOnCancelPolicy(true);
+    var unused = timer.scheduleWithFixedDelay(() -> {}, 10, 10, TimeUnit.SECONDS);
+    return timer;
   }
 
   private static boolean cancel(RestClientRequestContext context, Throwable reason) {

@@ -1,7 +1,5 @@
 package dev.dogear.run;
 
-import dev.dogear.pipeline.ForEach;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +7,7 @@ import dev.dogear.control.Listing;
 import dev.dogear.control.Reading;
 import dev.dogear.control.Tally;
 import dev.dogear.pipeline.Batch;
+import dev.dogear.pipeline.ForEach;
 import dev.dogear.pipeline.Page;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.Position;

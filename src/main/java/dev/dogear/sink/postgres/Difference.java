@@ -48,8 +48,8 @@ final class Difference {
   }
 
   /**
-   * Whether the rows whose key is not staged are exactly the unchanged ones, by the count and the sum
-   * of their digests. That takes one plain scan, where finding the exceptions takes two joins.
+   * Whether the rows whose key is not staged are exactly the unchanged ones, by the count and the
+   * sum of their digests. That takes one plain scan, where finding the exceptions takes two joins.
    */
   boolean restIsUnchanged(String unchangedPages) {
     return sql.exists(
@@ -59,7 +59,8 @@ final class Difference {
           union all select -count(*), -sum(_dogear_digest) from %1$s t where exists (select from %2$s s where %3$s)
           union all select -sum(count), -sum(sum) from %4$s) as sides (rows, digests)
         having sum(rows) = 0 and mod(sum(digests), 18446744073709551616) = 0
-        """.formatted(table, stage, sameKey("t"), unchangedPages));
+        """
+            .formatted(table, stage, sameKey("t"), unchangedPages));
   }
 
   /** Drops staged rows after which their key came again, just as the table has it. */

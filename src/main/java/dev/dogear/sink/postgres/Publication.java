@@ -184,7 +184,8 @@ final class Publication {
       List<String> given,
       Map<String, String> absent) {
     boolean accountedFor = unchanged != null && difference.restIsUnchanged(unchanged.pages());
- if (unchanged != null && !accountedFor) { difference.dropOutdated(unchanged.rows());
+    if (unchanged != null && !accountedFor) {
+      difference.dropOutdated(unchanged.rows());
     }
     if (load.removes) {
       difference.remove();

@@ -3,7 +3,6 @@ package dev.dogear.sink.postgres;
 import dev.dogear.pipeline.Incremental;
 import dev.dogear.pipeline.jdbc.Sql;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -79,8 +78,8 @@ final class Unchanged {
       if (!rows.removes(record) && known.contains(rows.digest(record))) {
         same[record] = rows.digest(record);
         rows.leaveOut(record);
- count++;
- sum += same[record];
+        count++;
+        sum += same[record];
       }
     }
     if (count > 0) {

@@ -28,9 +28,10 @@ record StyleType(
           "hasMore", Types.PATH, "Where a response says whether more follows. It decides the end.");
   static final Option<FieldPath> TOTAL =
       Option.of(
-          "total",
-          Types.PATH,
-          "Where a response says how many records there are. Ending short of it is an error.");
+              "total",
+              Types.PATH,
+              "Where a response says how many records there are. Ending short of it is an error.")
+          .as(Option.Role.TUNING);
 
   @Override
   public List<Option<?>> options() {
