@@ -1,0 +1,88 @@
+"""What the benchmarks share: scratch databases, a loopback API and timed commands."""
+
+import contextlib
+import json
+import os
+import subprocess
+import tempfile
+import threading
+import time
+import urllib.parse
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+DOGEAR = str(Path(__file__).resolve().parent.parent / "dogear")
+SERVER = os.environ.get("BENCH_POSTGRES", "postgresql://postgres@127.0.0.1:5432")
+
+
+def sql(url, statement):
+    return subprocess.run(["psql", url, "-XAtqc", statement], check=True, capture_output=True, text=True).stdout.strip()
+
+
+@contextlib.contextmanager
+def scratch():
+    """A new database's URL, and a folder with an empty pipelines directory."""
+    name = f"dogear_bench_{os.getpid()}"
+    sql(SERVER + "/postgres", f"create database {name}")
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            (Path(folder) / "pipelines").mkdir()
+            yield f"{SERVER}/{name}", Path(folder)
+    finally:
+        sql(SERVER + "/postgres", f"drop database {name} with (force)")
+
+
+def serve(answer):
+    """Starts a server around a function from (query, body) to (body, headers); returns its URL."""
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def do_GET(self):
+            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            body, headers = answer(dict(urllib.parse.parse_qsl(urllib.parse.urlsplit(self.path).query)), sent)
+            self.send_response(200)
+            for name, value in {**headers, "Content-Length": len(body)}.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(body)
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 512
+
+        def handle_error(self, *_):
+            pass
+
+    server = Server(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}"
+
+
+def write(folder, name, settings):
+    (folder / "pipelines" / f"{name}.yaml").write_text(json.dumps(settings))
+
+
+def start(url, folder, *words, **more):
+    with open(folder / "log", "ab") as log:
+        return subprocess.Popen([DOGEAR, *words], cwd=folder, env={**os.environ, "DOGEAR_DB_URL": url, **more}, stdout=log, stderr=log)
+
+
+def finish(process, folder):
+    """Waits for the process and returns its peak memory in MB."""
+    _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 143):
+        raise SystemExit((folder / "log").read_text()[-2000:])
+    return usage.ru_maxrss / 1024
+
+
+def timed(url, folder, *words):
+    """A command's seconds from start to exit, and its peak memory in MB."""
+    began = time.monotonic()
+    memory = finish(start(url, folder, *words), folder)
+    return time.monotonic() - began, memory
