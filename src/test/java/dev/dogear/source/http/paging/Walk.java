@@ -137,7 +137,7 @@ final class Walk {
   }
 
   private static Hashes keys(Records records) {
-    Key key = new Key(List.of("id"), records);
+    Key key = new Key(List.of("id"), records, false);
     return new Hashes(IntStream.range(0, records.size()).mapToLong(key::hash).toArray());
   }
 }

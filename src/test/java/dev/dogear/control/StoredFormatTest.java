@@ -1,0 +1,74 @@
+package dev.dogear.control;
+
+import static dev.dogear.testing.Bench.people;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Catalog;
+import dev.dogear.pipeline.data.Json;
+import dev.dogear.testing.Bench;
+import dev.dogear.testing.LoopbackApi;
+import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What an earlier release stored goes on where it stopped. */
+@QuarkusTest
+class StoredFormatTest {
+  private static final String SOURCE =
+      "source: {type: http, url: '<url>', query: {skip: '{{start}}', take: '{{limit}}'<more>}, pagination: {type: offset}}\n";
+
+  @Inject Catalog catalog;
+
+  @Test
+  void version1() throws IOException {
+    try (Bench t = new Bench();
+        InputStream fixture = getClass().getResourceAsStream("/stored/v1.sql")) {
+      List<JsonNode> people = people(1, 25);
+      people.set(2, Json.object().put("id", 3).put("name", "changed"));
+      LoopbackApi api =
+          t.serve(
+              request ->
+                  Bench.window(
+                      request.query().containsKey("team") ? people(2, 3) : people, request));
+      t.write(Bench.ONE_PAGE);
+      t.run(); // gives the schema its ledger
+      t.write("stored", "schedule: 1s\nlimit: 10\nkey: id\n" + SOURCE.replace("<more>", ""));
+      t.write(
+          "stored_each",
+          "sink: {mode: append}\nincremental: {field: id}\nforEach: {values: [{id: a}, {id: b}]}\n"
+              + SOURCE.replace("<more>", ", team: '{{each.id}}', since: '{{since}}'"));
+      t.database.execute(new String(fixture.readAllBytes(), UTF_8));
+      // The server's port is part of a fingerprint.
+      catalog
+          .read()
+          .pipelines()
+          .forEach(
+              pipeline ->
+                  t.database.execute(
+                      "update dogear.control set progress = regexp_replace(progress, '(?<=\"fingerprint\":\")[^\"]+', '"
+                          + pipeline.origin().fingerprint()
+                          + "') where id = '"
+                          + pipeline.id()
+                          + "'"));
+      List<String> unchanged = t.query("select xmin from stored where id = 20");
+
+      assertThat(t.operations.run("stored", progress -> {}).summary())
+          .isEqualTo("stored: FINISHED, 25 records");
+      assertThat(api.requests())
+          .extracting(request -> request.number("skip", 0))
+          .containsExactly(0, 9, 10, 20, 25);
+      assertThat(t.database.rows("stored")).containsExactlyInAnyOrderElementsOf(people);
+      assertThat(t.query("select xmin from stored where id = 20")).isEqualTo(unchanged);
+
+      t.operations.run("stored_each", progress -> {});
+      assertThat(api.requests().get(5).query()).containsEntry("since", "2");
+      assertThat(t.query("select id from stored_each order by id"))
+          .containsExactly("1", "1", "2", "2", "3", "3");
+    }
+  }
+}
