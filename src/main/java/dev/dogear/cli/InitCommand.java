@@ -1,12 +1,12 @@
 package dev.dogear.cli;
 
-import dev.dogear.config.CredentialNames;
 import dev.dogear.config.JsonSchema;
 import dev.dogear.config.PipelineFile;
 import dev.dogear.pipeline.Disk;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Parked;
 import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.spec.CredentialNames;
 import dev.dogear.source.http.probe.Findings;
 import dev.dogear.source.http.probe.Probe;
 import dev.dogear.source.http.probe.StandIns;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.spec.CredentialNames;
 import dev.dogear.pipeline.spec.Node;
 import dev.dogear.pipeline.spec.Option;
 import dev.dogear.pipeline.spec.Settings;

@@ -1,6 +1,7 @@
 package dev.dogear.config;
 
 import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.spec.CredentialNames;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

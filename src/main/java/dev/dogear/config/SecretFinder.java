@@ -1,6 +1,7 @@
 package dev.dogear.config;
 
 import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.spec.CredentialNames;
 import dev.dogear.pipeline.spec.Node;
 import dev.dogear.pipeline.spec.Option;
 import dev.dogear.pipeline.spec.Template;

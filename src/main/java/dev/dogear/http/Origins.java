@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Secrets;
+import dev.dogear.pipeline.spec.CredentialNames;
 import dev.dogear.pipeline.spec.Settings;
 import java.net.URI;
 import java.util.List;
@@ -55,6 +56,7 @@ record Origins(Set<String> allowed, Secrets secrets) {
         .removeIf(
             header ->
                 ALWAYS_PRIVATE.matcher(header.getKey()).matches()
+                    || CredentialNames.matches(header.getKey())
                     || holdsSecret(header.getValue()));
     // Servers often copy the request's query into a link, with the API key in it.
     URI url = Urls.withoutParameters(call.url(), this::givesAway);

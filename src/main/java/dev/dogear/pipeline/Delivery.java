@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A page on its way into a sink.
  *
- * @param each the {@code forEach} item's fields
+ * @param each the {@code forEach} item's fields, fit to be shown
  * @param number how many pages with records this run has delivered for the item before this one. It
  *     goes on through windows, and goes back when a pass is taken back.
  */

@@ -64,7 +64,7 @@ final class Conclusion {
         unfinished.size()
             + (unfinished.size() == 1 ? " item" : " items")
             + " failed: "
-            + failed.stream().map(item -> item.each() + ": " + item.error()).collect(joining("; "))
+            + failed.stream().map(item -> item.label() + ": " + item.error()).collect(joining("; "))
             + (unfinished.size() > failed.size() ? "; the others are in dogear.items" : ""));
   }
 

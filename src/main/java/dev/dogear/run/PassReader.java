@@ -47,6 +47,7 @@ final class PassReader {
     this.reader = reader;
     this.shaper = shaper;
     this.item = listing.item();
+    hideCredentials(listing, pipeline.secrets());
     this.values = withItem(watermarks.values(listing), listing.each(), pipeline.secrets());
     this.range = watermarks.range(listing);
     this.watch = watermarks.watch(listing);
@@ -101,6 +102,17 @@ final class PassReader {
     return cursor == null
         ? position
         : new Position(position.start(), Json.mapStrings(cursor, change), position.memory());
+  }
+
+  /** A parent's row may hold its own credential, which the server may then echo. */
+  private static void hideCredentials(Listing listing, Secrets secrets) {
+    JsonNode each = listing.each();
+    JsonNode label = listing.label();
+    if (each != null && label != null) {
+      each.properties().stream()
+          .filter(field -> !field.getValue().equals(label.get(field.getKey())))
+          .forEach(field -> secrets.addObtained(field.getValue().asText()));
+    }
   }
 
   /** Adds {@code each.field}. */

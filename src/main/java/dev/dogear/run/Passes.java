@@ -128,7 +128,7 @@ final class Passes {
     commit.count(pass, fetched.read());
     commit.saw(pass, page.orderKeys());
     fetched.misfits().forEach(misfit -> commit.reject(pass, misfit.record(), misfit.reason()));
-    output.write(commit, new Delivery(pass, listing.each(), reading.nextNumber(), page));
+    output.write(commit, new Delivery(pass, listing.label(), reading.nextNumber(), page));
     progress.run().sawField |= fetched.sawField();
     if (listing.each() == null) {
       progress.run().expect(page.total());
@@ -259,7 +259,7 @@ final class Passes {
               "every item has failed for "
                   + LONGEST_FAILING.toMinutes()
                   + " minutes; the last was "
-                  + listing.each()
+                  + listing.label()
                   + ": "
                   + why);
     }

@@ -133,6 +133,23 @@ class ForEachTest {
   }
 
   @Test
+  void aCredentialInAParentsRowIsInNoMessage() {
+    t.write(
+        t.name + "_teams",
+        Bench.ONE_PAGE.replace(
+            "<url>", t.serve(Bench.json("{'id':'a','api_token':'canary-4711'}")).url()));
+    String refusing = t.serve(request -> Reply.of(403, "bad " + request.header("X-Team"))).url();
+    t.write(
+        "forEach: {pipeline: "
+            + t.name
+            + "_teams}\n"
+            + Bench.ONE_PAGE.replace(
+                "<url>'", refusing + "/{{each.id}}', headers: {X-Team: '{{each.api_token}}'}"));
+    t.operations.run(t.name + "_teams", progress -> {});
+    assertThat(t.failure()).contains("\"id\":\"a\"", "bad ***").doesNotContain("canary");
+  }
+
+  @Test
   void stepsGoOnFromItemToItemAcrossTicks() {
     t.write(SOURCE + BOTH + "key: [team, id]");
     int ticks = 1;

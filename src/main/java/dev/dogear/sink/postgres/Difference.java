@@ -90,7 +90,7 @@ final class Difference {
     String unchanged =
         unchangedDigests == null
             ? ""
-            : " and not exists (select from %s same where digest = t._dogear_digest)"
+            : " and not exists (select from %s same where same.digest = t._dogear_digest)"
                 .formatted(unchangedDigests);
     sql.execute(
         "delete from %s t where %s%s and not exists (select from %s s where %s and %s)"

@@ -44,7 +44,10 @@ final class Publication {
     sql.execute(
         "set local work_mem = '64MB'; set local maintenance_work_mem = '256MB'; set local jit = off;"
             + " set local enable_mergejoin = off; set local random_page_cost = 1.1");
-    if (unchanged != null && load.comparedWith != Relations.storage(sql, table)) {
+    if (unchanged != null
+        && load.comparedWith != Relations.storage(sql, table)
+        && (!published.bookkeeping().contains(Names.DIGEST)
+            || unchanged.anyMissingFrom(sql, table))) {
       throw new StartOver(
           "the table "
               + target.shown(name)

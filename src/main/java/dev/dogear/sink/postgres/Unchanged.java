@@ -50,6 +50,14 @@ final class Unchanged {
         + ")";
   }
 
+  /** Whether the table has lost a row that a record was left out for. */
+  boolean anyMissingFrom(Sql sql, String table) {
+    return sql.number(
+            "select count(*) from %s same where digest <> 0 and not exists (select from %s where _dogear_digest = same.digest)"
+                .formatted(digests(), table))
+        > 0;
+  }
+
   /** One row for each page, with the count and the sum of its digests among others. */
   String pages() {
     return relation;

@@ -1,7 +1,5 @@
-package dev.dogear.config;
+package dev.dogear.pipeline.spec;
 
-import dev.dogear.pipeline.spec.Node;
-import dev.dogear.pipeline.spec.Template;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -33,13 +31,13 @@ public final class CredentialNames {
   }
 
   /** In a filter such as {@code {key: status, value: open}} the key is only a field's name. */
-  static boolean matches(String name, Node.Mapping beside) {
+  public static boolean matches(String name, Node.Mapping beside) {
     return matches(name)
         && !(name.equalsIgnoreCase("key")
             && beside.entries().keySet().stream().anyMatch(other -> other.matches("(?i)values?")));
   }
 
-  static boolean matches(Template.Part part) {
+  public static boolean matches(Template.Part part) {
     return part instanceof Template.Variable variable && matches(variable.name());
   }
 
@@ -47,7 +45,7 @@ public final class CredentialNames {
    * Whether a value under such a name is the credential. {@code pageToken: "{{cursor}}"} is not,
    * nor is {@code includeToken: true}.
    */
-  static boolean couldBeOne(Node.Scalar value) {
+  public static boolean couldBeOne(Node.Scalar value) {
     return value.template().placeholders().findAny().isEmpty()
         && (value.literal() == null || value.literal().isNumber());
   }
