@@ -5,6 +5,7 @@ import dev.dogear.pipeline.jdbc.Sql;
 import dev.dogear.pipeline.jdbc.SqlFailure;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
+import jakarta.persistence.PersistenceException;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.TransactionManager;
 import java.sql.Connection;
@@ -73,7 +74,7 @@ public class ControlDatabase {
       T result = work.apply(transaction.sql());
       transaction.commit();
       return result;
-    } catch (jakarta.persistence.PersistenceException | SqlFailure refused) {
+    } catch (PersistenceException | SqlFailure refused) {
       throw failure(refused);
     }
   }

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.hibernate.Session;
 
 /** Reads control records, and changes them under their row lock. */
 @Singleton
@@ -37,7 +38,7 @@ public class ControlRecords {
     List<ControlRecord> found =
         database.inTransaction(
             sql -> {
-              org.hibernate.Session session = ControlRecord.getSession();
+              Session session = ControlRecord.getSession();
               session.setDefaultReadOnly(true);
               return session.findMultiple(
                   ControlRecord.class, pipelines.stream().map(Pipeline::id).toList());

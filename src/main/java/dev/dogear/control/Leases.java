@@ -3,6 +3,7 @@ package dev.dogear.control;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.Threads;
 import dev.dogear.pipeline.jdbc.Backends;
+import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
@@ -85,7 +86,7 @@ public class Leases {
     }
   }
 
-  @jakarta.annotation.PreDestroy
+  @PreDestroy
   void stop() {
     heartbeat.shutdownNow();
   }

@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The passes under way, and what each arrival means for the sink and for their place. */
 final class Passes {
-  private static final int MOST_RESTARTS = 3;
-
   /** When many items in a row fail for this long, the source is down and the step ends. */
   private static final Duration LONGEST_FAILING = Duration.ofMinutes(5);
 
@@ -111,12 +109,16 @@ final class Passes {
     if (touched.add(listing.item())) {
       commit.move(listing);
     }
+    Listing latest = commit.latest(listing);
     if (arrival instanceof Arrival.Fetched fetched) {
-      deliver(commit, commit.latest(listing), fetched);
-    } else if (((Arrival.Fault) arrival).cause() instanceof StartOver startOver) {
-      restart(commit, commit.latest(listing), String.valueOf(startOver.getMessage()));
+      deliver(commit, latest, fetched);
+    } else if (((Arrival.Fault) arrival).cause() instanceof StartOver lost) {
+      restart(
+          commit,
+          latest,
+          Restart.afterLostPlace(pipeline, latest, String.valueOf(lost.getMessage())));
     } else {
-      fail(commit, commit.latest(listing), ((Arrival.Fault) arrival).cause());
+      fail(commit, latest, ((Arrival.Fault) arrival).cause());
     }
   }
 
@@ -148,7 +150,7 @@ final class Passes {
             ? commit.repeatedKeys(listing.pass())
             : 0;
     if (repeated > 0) {
-      reread(commit, listing, repeated);
+      restart(commit, listing, Restart.afterRepeats(pipeline, listing, repeated));
       return;
     }
     Mark reached =
@@ -176,60 +178,24 @@ final class Passes {
     }
   }
 
-  private void reread(FencedCommit commit, Listing listing, long repeated) {
-    Reading.Tries tries = requireNonNull(listing.reading()).tries();
-    if (!tries.reread()) {
-      begin(
-          commit,
-          takeBack(commit, listing, listing.mark(), new Reading.Tries(tries.restarts(), true)));
-      return;
-    }
-    fail(
-        commit,
-        takeBack(commit, listing, listing.mark(), Reading.Tries.NONE),
-        new Failure(
-            "the source's order is not stable: in two passes running, keys came again in later pages ("
-                + repeated
-                + " in the second), so other records may have been missed; sort the request by a unique field, and check that `key: "
-                + String.join(", ", pipeline.outline().key())
-                + "` is unique"));
-  }
-
-  private void restart(FencedCommit commit, Listing listing, String reason) {
-    Reading reading = requireNonNull(listing.reading());
-    boolean markIsDead = reading.tally().pages() == 0 && !listing.mark().position().atBeginning();
-    if (markIsDead && pipeline.repeatsWhenCleared()) {
-      fail(
-          commit,
-          listing,
-          new Failure(
-              reason
-                  + "; reading from the beginning would append finished runs' records again, so it takes `dogear reset "
-                  + pipeline.name()
-                  + " --force`"));
-      return;
-    }
-    Mark from = markIsDead ? new Mark(Position.FIRST, listing.mark().watermark()) : listing.mark();
-    Reading.Tries tries = reading.tries();
-    if (tries.restarts() < MOST_RESTARTS) {
-      begin(
-          commit,
-          takeBack(commit, listing, from, new Reading.Tries(tries.restarts() + 1, tries.reread())));
-    } else {
-      fail(
-          commit,
-          takeBack(commit, listing, from, Reading.Tries.NONE),
-          new Failure("gave up after " + MOST_RESTARTS + " restarts in one run: " + reason));
-    }
-  }
-
-  /** Returns the listing with a new pass in place of the one taken back. */
-  private Listing takeBack(FencedCommit commit, Listing listing, Mark from, Reading.Tries tries) {
+  /** Takes the listing's pass back, and puts a new one in its place. */
+  private void restart(FencedCommit commit, Listing listing, Restart restart) {
     output.takeBack(commit, List.of(listing.pass()));
     Reading old = requireNonNull(commit.latest(listing).reading());
     commit.takeBack(old);
-    return listing.with(
-        Reading.from(from, progress.newPass(), old.span(), old.firstNumber(), tries));
+    Listing fresh =
+        listing.with(
+            Reading.from(
+                restart.from(),
+                progress.newPass(),
+                old.span(),
+                old.firstNumber(),
+                restart.tries()));
+    if (restart.failure() == null) {
+      begin(commit, fresh);
+    } else {
+      fail(commit, fresh, restart.failure());
+    }
   }
 
   private void begin(FencedCommit commit, Listing listing) {

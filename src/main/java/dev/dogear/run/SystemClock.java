@@ -1,5 +1,6 @@
 package dev.dogear.run;
 
+import io.quarkus.arc.DefaultBean;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -8,7 +9,7 @@ import java.time.Clock;
 class SystemClock {
   @Produces
   @Singleton
-  @io.quarkus.arc.DefaultBean
+  @DefaultBean
   Clock clock() {
     return Clock.systemUTC();
   }

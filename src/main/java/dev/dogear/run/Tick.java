@@ -16,6 +16,7 @@ import dev.dogear.pipeline.Parked;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.StartOver;
 import jakarta.inject.Singleton;
+import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Clock;
 import java.util.Objects;
@@ -187,7 +188,7 @@ class Tick {
   static String describe(Pipeline pipeline, Throwable fault) {
     if (LOG.isDebugEnabled()) {
       StringWriter trace = new StringWriter();
-      fault.printStackTrace(new java.io.PrintWriter(trace));
+      fault.printStackTrace(new PrintWriter(trace));
       LOG.debug(pipeline.secrets().mask(trace.toString()));
     }
     String words =

@@ -2,6 +2,8 @@ package dev.dogear.run;
 
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.Sink;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -38,7 +40,7 @@ final class Faults {
   private static <T> T proxy(
       Class<T> type, T real, Consumer<String> boundary, UnaryOperator<Object> wrap) {
     return type.cast(
-        java.lang.reflect.Proxy.newProxyInstance(
+        Proxy.newProxyInstance(
             type.getClassLoader(),
             new Class<?>[] {type},
             (self, method, arguments) -> {
@@ -48,7 +50,7 @@ final class Faults {
                 Object result = wrap.apply(method.invoke(real, arguments));
                 at.accept("after " + method.getName());
                 return result;
-              } catch (java.lang.reflect.InvocationTargetException thrown) {
+              } catch (InvocationTargetException thrown) {
                 throw thrown.getCause();
               }
             }));

@@ -22,6 +22,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @QuarkusTest
 class ForEachTest {
@@ -62,8 +64,8 @@ class ForEachTest {
     return rows;
   }
 
-  @org.junit.jupiter.params.ParameterizedTest
-  @org.junit.jupiter.params.provider.ValueSource(strings = {"", "key: [team, id]"})
+  @ParameterizedTest
+  @ValueSource(strings = {"", "key: [team, id]"})
   void aFailingItemKeepsItsEarlierRowsWhileTheOthersAreReplaced(String key) {
     t.write(SOURCE + BOTH + key);
     t.run();

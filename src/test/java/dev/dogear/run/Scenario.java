@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -65,11 +66,7 @@ final class Scenario {
 
   /** {@code trouble} gives the status that the source is to refuse a request with, or 0. */
   Scenario(
-      Bench t,
-      Random random,
-      TestPostgres.Database elsewhere,
-      Path folder,
-      java.util.function.IntSupplier trouble) {
+      Bench t, Random random, TestPostgres.Database elsewhere, Path folder, IntSupplier trouble) {
     this.t = t;
     this.elsewhere = elsewhere;
     this.folder = folder.resolve(t.name);

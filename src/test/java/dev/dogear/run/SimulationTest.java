@@ -11,6 +11,7 @@ import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -41,7 +42,7 @@ class SimulationTest {
   @Inject Tick tick;
   @Inject Catalog catalog;
 
-  private final Map<Fault, Integer> injected = new java.util.EnumMap<>(Fault.class);
+  private final Map<Fault, Integer> injected = new EnumMap<>(Fault.class);
   private final AtomicInteger left = new AtomicInteger();
   private TestPostgres.Database elsewhere;
 

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -200,7 +201,7 @@ class TickTest {
   void aSlowPipelineDelaysNoOther() {
     t.serve(
         request -> {
-          org.awaitility.Awaitility.await().until(() -> t.database.rows(t.name + "z").size() == 3);
+          Awaitility.await().until(() -> t.database.rows(t.name + "z").size() == 3);
           return Bench.window(people(1, 2), request);
         });
     t.write(HOURLY);

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -83,7 +84,7 @@ public final class Bench implements AutoCloseable {
           Files.writeString(
               file.resolveSibling("." + pipeline),
               yaml.replace("<url>", servers.isEmpty() ? "" : servers.get(0).url()));
-      return Files.move(fresh, file, java.nio.file.StandardCopyOption.ATOMIC_MOVE);
+      return Files.move(fresh, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException fault) {
       throw new UncheckedIOException(fault);
     }

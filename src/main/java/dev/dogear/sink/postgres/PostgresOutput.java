@@ -58,7 +58,7 @@ final class PostgresOutput implements Sink.Output {
             on(
                 name,
                 () ->
-                    Table.abandon(
+                    Loads.abandon(
                         sql,
                         target,
                         ledger,
@@ -135,7 +135,7 @@ final class PostgresOutput implements Sink.Output {
             opened.forEach(notes.putObject(NOTE).put("run", commit.run()).putArray("tables")::add);
             commit.note(notes);
           }
-          return Table.open(sql(commit), target, ledger, name, commit.run(), resumed);
+          return Loads.open(sql(commit), target, ledger, name, commit.run(), resumed);
         });
   }
 

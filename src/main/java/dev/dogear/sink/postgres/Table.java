@@ -6,7 +6,6 @@ import dev.dogear.pipeline.Batch;
 import dev.dogear.pipeline.Commit;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Pass;
-import dev.dogear.pipeline.StartOver;
 import dev.dogear.pipeline.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +27,7 @@ final class Table {
   private final Loader loader;
   private final Unchanged unchanged;
 
-  private Table(Sql sql, Target target, Ledger ledger, String name, Entry entry, Layout published) {
+  Table(Sql sql, Target target, Ledger ledger, String name, Entry entry, Layout published) {
     this.target = target;
     this.ledger = ledger;
     this.name = name;
@@ -39,78 +38,9 @@ final class Table {
         load.appends
             ? published
             : new Layout(
-                sql, stage(target, name), Objects.requireNonNullElse(load.staged, Map.of()));
+                sql, Loads.stage(target, name), Objects.requireNonNullElse(load.staged, Map.of()));
     this.unchanged = new Unchanged(target, name, load);
     this.loader = new Loader(receiving.relation(), bookkeeping());
-  }
-
-  /** {@code resumed} says whether the control record has this run writing here already. */
-  static Table open(Sql sql, Target target, Ledger ledger, String name, long run, boolean resumed) {
-    Entry entry = ledger.claim(sql, name);
-    Layout published = new Layout(sql, target.qualified(name), entry.columns);
-    if (published.bookkeeping().isEmpty()) {
-      // Not the table that the entry is about, if it was about any.
-      entry.ours = false;
-      entry.columns.clear();
-      entry.key = List.of();
-      published = new Layout(sql, target.qualified(name), Map.of());
-    }
-    if (entry.columns.keySet().retainAll(published.columns().keySet())
-        && published.bookkeeping().contains(Names.EDITED)) {
-      // Someone has dropped a column, so no row is what its digest says.
-      sql.execute("update " + published.relation() + " set " + Names.EDITED + " = true");
-    }
-    if (!resumed) {
-      entry.load = new Entry.Load();
-      entry.load.run = run;
-      entry.load.appends = target.mode() == Mode.APPEND;
-    }
-    Entry.Load load = entry.load;
-    if (load == null
-        || load.run != run
-        || (load.sequence > 0
-            && !Relations.exists(sql, load.appends ? published.relation() : stage(target, name)))) {
-      throw new StartOver(
-          "what this run had written for "
-              + target.shown(name)
-              + " has gone missing; the next attempt reads it all again");
-    }
-    entry.ours |= !published.exists() || !sql.exists("select from " + published.relation());
-    if (target.mode() == Mode.REPLACE && !entry.ours) {
-      throw new Failure(
-          "the table "
-              + target.shown(name)
-              + " has rows that Dogear did not put there, so it is not replaced; choose another sink.table, empty it, or use sink.mode merge or append");
-    }
-    if (load.appends && !entry.key.isEmpty()) {
-      sql.execute("drop index if exists " + target.qualified(Names.beside(name, "key")));
-      entry.key = List.of();
-    }
-    return new Table(sql, target, ledger, name, entry, published);
-  }
-
-  /**
-   * Takes back what any run but the current one has left unfinished.
-   *
-   * @param unended the run that the control record last saw writing. In another database it may
-   *     have finished here, and been reset before the control record learnt of it.
-   */
-  static void abandon(
-      Sql sql, Target target, Ledger ledger, String name, long currentRun, long unended) {
-    Entry entry = ledger.claim(sql, name);
-    Entry.Load load = entry.load;
-    long run = load != null ? load.run : entry.appended == unended ? unended : 0;
-    if (run == 0 || run == currentRun) {
-      return;
-    }
-    if ((load == null || (load.appends && load.sequence > 0))
-        && new Layout(sql, target.qualified(name), Map.of()).bookkeeping().contains(Names.PASS)) {
-      sql.execute("delete from " + target.qualified(name) + " where " + Names.PASS + " >= ?", run);
-    }
-    entry.appended = 0;
-    dropStaging(sql, target, name);
-    entry.load = null;
-    ledger.save(sql, name, entry);
   }
 
   void write(Sql sql, Commit commit, Pass pass, Batch batch) {
@@ -182,7 +112,7 @@ final class Table {
 
   /** Ends the run here. What is published, or appended, stays. */
   void close(Sql sql) {
-    dropStaging(sql, target, name);
+    Loads.dropStaging(sql, target, name);
     entry.appended = load.appends ? load.run : 0;
     entry.load = null;
     release();
@@ -249,14 +179,5 @@ final class Table {
       columns.add(Names.HAS);
     }
     return columns;
-  }
-
-  private static void dropStaging(Sql sql, Target target, String name) {
-    sql.execute(
-        "drop table if exists " + stage(target, name) + ", " + Unchanged.relation(target, name));
-  }
-
-  private static String stage(Target target, String name) {
-    return target.qualified(Names.beside(name, "stage"));
   }
 }

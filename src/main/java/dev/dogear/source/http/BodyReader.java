@@ -18,9 +18,9 @@ import dev.dogear.pipeline.spec.Types;
 import dev.dogear.source.http.format.Document;
 import dev.dogear.source.http.format.Format;
 import dev.dogear.source.http.paging.Ask;
-import dev.dogear.source.http.paging.Clues;
 import dev.dogear.source.http.paging.Fetched;
 import dev.dogear.source.http.paging.Pagination;
+import dev.dogear.source.http.paging.Whereabouts;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -100,7 +100,7 @@ public record BodyReader(Format format, Format.Hints hints, boolean missingIsEmp
       return fetched;
     }
     FieldPath path = hints.records();
-    String there = Clues.whatIsThere(fetched, path);
+    String there = Whereabouts.whatIsThere(fetched, path);
     throw new Failure(
         found.isMissingNode()
             ? "source.records: the response has nothing at %s: %s. If such a page is just empty, set missingRecords: empty. %s"

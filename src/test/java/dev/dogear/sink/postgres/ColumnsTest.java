@@ -17,6 +17,7 @@ import dev.dogear.testing.LoopbackApi;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -279,8 +280,7 @@ class ColumnsTest {
       case 0 -> TextNode.valueOf(text(random));
       case 1 ->
           DecimalNode.valueOf(
-              new BigDecimal(
-                      new java.math.BigInteger(1 + random.nextInt(120), random), random.nextInt(5))
+              new BigDecimal(new BigInteger(1 + random.nextInt(120), random), random.nextInt(5))
                   .negate());
       case 2 -> BooleanNode.valueOf(random.nextBoolean());
       case 3 -> Json.object().set(text(random), value(random, random.nextInt(5), depth + 1));

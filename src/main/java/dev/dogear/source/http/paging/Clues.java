@@ -1,20 +1,16 @@
 package dev.dogear.source.http.paging;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.data.FieldPath;
-import dev.dogear.pipeline.spec.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What a response shows of its own paging, read by the names that APIs usually choose. */
 public final class Clues {
@@ -83,90 +79,6 @@ public final class Clues {
       all.add(new Clue(header, header, response.at(FieldPath.parse(header))));
     }
     all.removeIf(clue -> clue.value().isMissingNode());
-  }
-
-  /** Fails where a response lacks the {@code next} path, and yet plainly is not the last. */
-  static void refuseMisplacedNext(
-      Fetched first, @Nullable FieldPath next, @Nullable FieldPath resume) {
-    if (next != null && !first.at(next).isMissingNode()) {
-      return;
-    }
-    Clues clues = new Clues(first);
-    JsonNode kept = resume == null ? null : first.token(resume);
-    List<String> typed =
-        next == null ? List.of() : List.of(word(next.toString().replaceFirst(".*[.\\[]", "")));
-    boolean denied = clues.more().filter(more -> !more).isPresent();
-    Optional<String> sign =
-        clues.tokens().stream()
-            .filter(token -> !denied && !token.value().equals(kept))
-            .filter(token -> isPlain(token) || !Spelling.hint(token.word(), typed).isEmpty())
-            .map(
-                token ->
-                    "has a token at "
-                        + token.path()
-                        + ": correct pagination.next, or name it in pagination.resume if it is for the next run")
-            .findFirst()
-            .or(
-                () ->
-                    first
-                        .nextLink()
-                        .map(
-                            link ->
-                                "has a Link header with rel=\"next\": use pagination.type link with no next"))
-            .or(
-                () ->
-                    clues
-                        .hasMore()
-                        .filter(flag -> !denied)
-                        .map(
-                            flag ->
-                                "says at "
-                                    + flag.path()
-                                    + " that more follows: correct pagination.next"));
-    if (sign.isPresent()) {
-      throw new Failure(
-          "the first response has "
-              + (next == null ? "no next link in a Link header" : "nothing at " + next)
-              + ", but it "
-              + sign.get());
-    }
-  }
-
-  /** For a message: the value at a path, or else the keys that are there. */
-  public static String whatIsThere(Fetched response, FieldPath path) {
-    JsonNode value = response.at(path);
-    if (!value.isMissingNode()) {
-      return "it holds "
-          + kind(value)
-          + (value.isObject() && !value.isEmpty()
-              ? " with the keys " + String.join(", ", keys(value))
-              : "");
-    }
-    if (path.header().isPresent()) {
-      return "the response has no such header";
-    }
-    int wildcard = path.toString().lastIndexOf("[*].");
-    if (wildcard > 0) {
-      FieldPath list = FieldPath.parse(path.toString().substring(0, wildcard) + "[*]");
-      if (!response.at(list).isMissingNode()) {
-        return "at " + list + " " + whatIsThere(response, list);
-      }
-    }
-    JsonNode parent = response.document().root();
-    String where = "$";
-    String lacking = "";
-    for (String name : path.names().orElse(List.of())) {
-      lacking = name;
-      if (!parent.has(name)) {
-        break;
-      }
-      parent = parent.path(name);
-      where = child(where, name);
-    }
-    List<String> keys = keys(parent);
-    return keys.isEmpty()
-        ? where + " holds " + kind(parent)
-        : "the keys at " + where + " are " + String.join(", ", keys) + Spelling.hint(lacking, keys);
   }
 
   /** The path of an object's field. */
@@ -291,23 +203,9 @@ public final class Clues {
     }
   }
 
-  private static String word(String name) {
+  static String word(String name) {
     return name.toLowerCase(Locale.ROOT)
         .replaceFirst("^(header:(x-)?(ms-|wp-)?|@?odata\\.)", "")
         .replaceAll("[^a-z0-9]", "");
-  }
-
-  private static List<String> keys(JsonNode object) {
-    return object.propertyStream().map(Map.Entry::getKey).limit(40).toList();
-  }
-
-  private static String kind(JsonNode value) {
-    return switch (value.getNodeType()) {
-      case ARRAY -> "a list";
-      case OBJECT -> "an object";
-      case STRING -> "text";
-      case MISSING -> "nothing";
-      default -> value.asText();
-    };
   }
 }

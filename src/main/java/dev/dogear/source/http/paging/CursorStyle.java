@@ -37,6 +37,6 @@ record CursorStyle(FieldPath next, @Nullable FieldPath resumeAt) implements Styl
 
   @Override
   public void doubtEnd(Fetched first) {
-    Clues.refuseMisplacedNext(first, next, resumeAt);
+    MisplacedNext.refuse(first, next, resumeAt);
   }
 }

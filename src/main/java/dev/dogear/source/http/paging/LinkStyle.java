@@ -47,7 +47,7 @@ record LinkStyle(@Nullable FieldPath next, @Nullable FieldPath resumeAt) impleme
 
   @Override
   public void doubtEnd(Fetched first) {
-    Clues.refuseMisplacedNext(first, next, resumeAt);
+    MisplacedNext.refuse(first, next, resumeAt);
   }
 
   private static @Nullable JsonNode link(Fetched response, FieldPath path) {

@@ -120,7 +120,7 @@ public final class Pagination {
                 () ->
                     new Failure(
                         "pagination.hasMore: expected true or false at %s, but %s"
-                            .formatted(hasMore, Clues.whatIsThere(response, hasMore))));
+                            .formatted(hasMore, Whereabouts.whatIsThere(response, hasMore))));
     if (more && turn.obstacle() != null) {
       throw new Failure(hasMore + " says that more records follow, but " + turn.obstacle());
     }
