@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2034,SC2154
-# Sourced with $app set. Sets $java, $collector, and $archive: where the class archive (AppCDS) for
+# Sourced with $app set. Sets $java, $memory, and $archive: where the class archive (AppCDS) for
 # this Java and these jars belongs, or nothing.
 
 java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") || {
@@ -25,10 +25,11 @@ case ${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
   *) if [ -d /proc/self ]; then export LC_ALL=C.UTF-8; fi ;;
 esac
 
-# Two collectors at once would stop the JVM.
-case "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in
-  *+UseG1GC* | *+UseParallelGC* | *+UseZGC* | *+UseShenandoahGC*) collector=-XX:-UseSerialGC ;;
-  *) collector= ;;
+# Two collectors at once would stop the JVM, and so would a heap that starts above its maximum.
+case "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
+  *+UseG1GC* | *+UseParallelGC* | *+UseZGC* | *+UseShenandoahGC*) memory=-XX:-UseSerialGC ;;
+  *-Xmx[0-9][0-9][mM]* | *-Xmx[12][0-9][0-9][mM]* | *MaxHeapSize* | *MaxRAM=*) memory= ;;
+  *) memory="-Xms160m -Xmn96m" ;;
 esac
 
 archive=
