@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * so that fast sources share commits.
  */
 final class Arrivals {
-  private static final long CAPACITY = 10 << 20;
-  private static final long WORTH_A_COMMIT = 4 << 20;
+  private static final long CAPACITY = 12 << 20;
+  private static final long WORTH_A_COMMIT = 6 << 20;
   private static final long OVERHEAD = 4 << 10;
   private static final Duration LINGER = Duration.ofMillis(200);
 

@@ -13,7 +13,7 @@ final class BinaryNumeric {
   private BinaryNumeric() {}
 
   /** Writes the field's length, and then the number. */
-  static void write(byte[] text, int from, int to, ByteBuffer into) {
+  static void write(byte[] text, int from, int to, CopyBuffer into) {
     int first = text[from] == '-' ? from + 1 : from;
     int point = -1;
     int end = first;
@@ -31,23 +31,25 @@ final class BinaryNumeric {
     boolean fits = scale <= MOST_SCALE && weight == (short) weight;
 
     int start = into.position();
-    into.position(start + 12);
+    into.putInt(0); // the field's length
+    into.putShort(0); // the number of groups
+    into.putShort((int) weight);
+    into.putShort(!fits ? INVALID : text[from] == '-' ? NEGATIVE : 0);
+    into.putShort((int) scale);
     int group = 0;
     for (int at = first; fits && (at < end || group != 0); at++) {
       if (at != point) {
         group = 10 * group + (at < end ? text[at] - '0' : 0);
         if ((power-- & 3) == 0) {
-          into.putShort((short) group);
+          into.putShort(group);
           group = 0;
         }
       }
     }
     int groups = (into.position() - start - 12) / 2;
-    into.putInt(start, 8 + 2 * groups)
-        .putShort(start + 4, (short) groups)
-        .putShort(start + 6, (short) weight)
-        .putShort(start + 8, !fits ? INVALID : text[from] == '-' ? NEGATIVE : 0)
-        .putShort(start + 10, (short) scale);
+    into.setShort(start, (8 + 2 * groups) >> 16);
+    into.setShort(start + 2, 8 + 2 * groups);
+    into.setShort(start + 4, groups);
   }
 
   private static long exponent(byte[] text, int from, int to) {

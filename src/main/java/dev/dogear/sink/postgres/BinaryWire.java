@@ -17,7 +17,9 @@ final class BinaryWire implements Wire {
   BinaryWire(CopyBuffer buffer, Collection<Column> columns) {
     this.buffer = buffer;
     this.kinds = columns.stream().map(Column::kind).toArray(Kind[]::new);
-    buffer.room().put(SIGNATURE).putInt(0).putInt(0);
+    buffer.putAll(SIGNATURE, 0, SIGNATURE.length);
+ buffer.putInt(0); // flags
+ buffer.putInt(0); // length of the extension
   }
 
   /** Whether cells of these kinds can go into the column with no reading by the server. */
@@ -35,44 +37,47 @@ final class BinaryWire implements Wire {
 
   @Override
   public void startRow(int fields) {
-    buffer.room().putShort((short) fields);
+    buffer.putShort(fields);
   }
 
   @Override
   public void value(int column, byte[] text, int offset, int length) {
-    ByteBuffer room = buffer.room();
-    switch (kinds[column]) {
-      case BOOLEAN -> room.putInt(1).put((byte) (text[offset] == 't' ? 1 : 0));
-      case NUMBER -> BinaryNumeric.write(text, offset, offset + length, room);
-      case JSON -> copy(room.putInt(length + 1).put(JSONB_VERSION), text, offset, length);
-      default -> copy(room.putInt(length), text, offset, length);
+    buffer.makeRoom();
+    Kind kind = kinds[column];
+    if (kind == Kind.NUMBER) {
+      BinaryNumeric.write(text, offset, offset + length, buffer);
+    } else if (kind == Kind.BOOLEAN) {
+      buffer.putInt(1);
+      buffer.put(text[offset] == 't' ? 1 : 0);
+    } else {
+      buffer.putInt(kind == Kind.JSON ? length + 1 : length);
+      if (kind == Kind.JSON) {
+        buffer.put(JSONB_VERSION);
+      }
+      buffer.putAll(text, offset, length);
     }
   }
 
   @Override
   public void nothing() {
-    buffer.room().putInt(-1);
+    buffer.putInt(-1);
   }
 
   @Override
   public void bigint(long value) {
-    buffer.room().putInt(Long.BYTES).putLong(value);
+    buffer.putInt(Long.BYTES);
+    buffer.putInt((int) (value >> 32));
+    buffer.putInt((int) value);
   }
 
   @Override
-  public void endRow() {}
+  public void endRow() {
+    buffer.makeRoom();
+  }
 
   @Override
   public void end() {
-    buffer.room().putShort((short) -1);
+    buffer.putShort(-1);
     buffer.flush();
-  }
-
-  private void copy(ByteBuffer room, byte[] bytes, int offset, int length) {
-    for (int done = 0; done < length; room = buffer.room()) {
-      int part = Math.min(length - done, room.remaining());
-      room.put(bytes, offset + done, part);
-      done += part;
-    }
   }
 }

@@ -1,39 +1,74 @@
 package dev.dogear.sink.postgres;
 
 import static java.util.Objects.requireNonNull;
-
-import dev.dogear.pipeline.jdbc.SqlFailure;
-import java.nio.ByteBuffer;
-import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import dev.dogear.pipeline.jdbc.SqlFailure;
 import org.postgresql.copy.CopyIn;
 
-/** Collects COPY data and sends it in chunks, so that the server works while more is written. */
+/**
+ * Collects COPY data and sends it in chunks, so that the server works while more is written.
+ * Numbers are big-endian. A plain array is quick from the start, a ByteBuffer only once compiled.
+ */
 final class CopyBuffer {
-  /** The most that one call of {@link #room} can promise. */
+  /** The most that may be put after one call of {@link #makeRoom}. */
   static final int MOST_ROOM = 1 << 17;
 
-  private static final int CHUNK = 1 << 16;
+  private static final int CHUNK = 1 << 17;
 
-  private final ByteBuffer bytes = ByteBuffer.allocate(CHUNK + MOST_ROOM);
+  private final byte[] bytes = new byte[CHUNK + MOST_ROOM];
+  private int used;
   private @Nullable CopyIn copy;
 
   void sendTo(CopyIn started) {
     copy = started;
   }
 
-  /** The buffer to write to, with at least {@link #MOST_ROOM} bytes free. */
-  ByteBuffer room() {
-    if (bytes.position() >= CHUNK) {
+  void makeRoom() {
+    if (used >= CHUNK) {
       flush();
     }
-    return bytes;
+  }
+
+  int position() {
+    return used;
+  }
+
+  void put(int value) {
+    bytes[used++] = (byte) value;
+  }
+
+  void putShort(int value) {
+    setShort(used, value);
+    used += 2;
+  }
+
+  void putInt(int value) {
+    setShort(used, value >> 16);
+    setShort(used + 2, value);
+    used += 4;
+  }
+
+  /** Fills in two bytes that were put since the last call of {@link #makeRoom}. */
+  void setShort(int position, int value) {
+    bytes[position] = (byte) (value >> 8);
+    bytes[position + 1] = (byte) value;
+  }
+
+  /** Puts any number of bytes, making room as it goes. */
+  void putAll(byte[] from, int offset, int length) {
+    for (int done = 0; done < length; makeRoom()) {
+      int part = Math.min(length - done, bytes.length - used);
+      System.arraycopy(from, offset + done, bytes, used, part);
+      used += part;
+      done += part;
+    }
   }
 
   void flush() {
     try {
-      requireNonNull(copy).writeToCopy(bytes.array(), 0, bytes.position());
-      bytes.clear();
+      requireNonNull(copy).writeToCopy(bytes, 0, used);
+      used = 0;
     } catch (SQLException refusal) {
       throw new SqlFailure(refusal);
     }

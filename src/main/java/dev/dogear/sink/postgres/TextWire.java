@@ -1,12 +1,10 @@
 package dev.dogear.sink.postgres;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import java.nio.ByteBuffer;
+
 
 /** COPY's text format, which every type reads. */
-@SuppressWarnings("ByteBufferBackingArray") // CopyBuffer allocates it, with no offset
 final class TextWire implements Wire {
-  private static final byte TAB = '\t';
   private static final byte[] ESCAPES = new byte[256];
 
   static {
@@ -17,6 +15,7 @@ final class TextWire implements Wire {
   }
 
   private final CopyBuffer buffer;
+  private final byte[] digits = new byte[20];
   private boolean first;
 
   TextWire(CopyBuffer buffer) {
@@ -36,35 +35,36 @@ final class TextWire implements Wire {
   @Override
   public void value(int column, byte[] text, int offset, int length) {
     startField();
-    for (int at = offset; at < offset + length; ) {
-      ByteBuffer room = buffer.room();
-      byte[] into = room.array();
-      int filled = room.position();
-      for (int end = Math.min(offset + length, at + CopyBuffer.MOST_ROOM / 2); at < end; at++) {
-        byte escaped = ESCAPES[text[at] & 0xFF];
-        if (escaped != 0) {
-          into[filled++] = '\\';
-        }
-        into[filled++] = escaped != 0 ? escaped : text[at];
+    int plain = offset;
+    for (int at = offset; at < offset + length; at++) {
+      byte escaped = ESCAPES[text[at] & 0xFF];
+      if (escaped != 0) {
+        buffer.putAll(text, plain, at - plain);
+        buffer.makeRoom();
+        buffer.put('\\');
+        buffer.put(escaped);
+        plain = at + 1;
       }
-      room.position(filled);
     }
+    buffer.putAll(text, plain, offset + length - plain);
   }
 
   @Override
   public void nothing() {
-    startField().put((byte) '\\').put((byte) 'N');
+    startField();
+    buffer.put('\\');
+    buffer.put('N');
   }
 
   @Override
   public void bigint(long value) {
-    ByteBuffer room = startField();
-    room.position(NumberOutput.outputLong(value, room.array(), room.position()));
+    startField();
+    buffer.putAll(digits, 0, NumberOutput.outputLong(value, digits, 0));
   }
 
   @Override
   public void endRow() {
-    buffer.room().put((byte) '\n');
+    buffer.put('\n');
   }
 
   @Override
@@ -72,9 +72,11 @@ final class TextWire implements Wire {
     buffer.flush();
   }
 
-  private ByteBuffer startField() {
-    ByteBuffer room = first ? buffer.room() : buffer.room().put(TAB);
+  private void startField() {
+    buffer.makeRoom();
+    if (!first) {
+      buffer.put('\t');
+    }
     first = false;
-    return room;
   }
 }
