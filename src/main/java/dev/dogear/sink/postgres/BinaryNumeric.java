@@ -1,7 +1,5 @@
 package dev.dogear.sink.postgres;
 
-import java.nio.ByteBuffer;
-
 /** Writes a JSON number as PostgreSQL's binary {@code numeric}: digits in base 10,000. */
 final class BinaryNumeric {
   private static final short NEGATIVE = 0x4000;

@@ -1,7 +1,6 @@
 package dev.dogear.sink.postgres;
 
 import dev.dogear.pipeline.data.Kind;
-import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Set;
 
@@ -18,8 +17,8 @@ final class BinaryWire implements Wire {
     this.buffer = buffer;
     this.kinds = columns.stream().map(Column::kind).toArray(Kind[]::new);
     buffer.putAll(SIGNATURE, 0, SIGNATURE.length);
- buffer.putInt(0); // flags
- buffer.putInt(0); // length of the extension
+    buffer.putInt(0); // flags
+    buffer.putInt(0); // length of the extension
   }
 
   /** Whether cells of these kinds can go into the column with no reading by the server. */

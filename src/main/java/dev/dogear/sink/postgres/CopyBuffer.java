@@ -1,9 +1,10 @@
 package dev.dogear.sink.postgres;
 
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
+
 import dev.dogear.pipeline.jdbc.SqlFailure;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 
 /**

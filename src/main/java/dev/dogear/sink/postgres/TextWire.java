@@ -2,7 +2,6 @@ package dev.dogear.sink.postgres;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 
-
 /** COPY's text format, which every type reads. */
 final class TextWire implements Wire {
   private static final byte[] ESCAPES = new byte[256];
