@@ -345,6 +345,8 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <showWarnings>true</showWarnings>
+              <!-- Classes that a quick build made have not been checked, so all count as stale. -->
+              <staleMillis>-2000000000</staleMillis>
               <compilerArgs>
                 <arg>-Xlint:rawtypes,unchecked</arg>
                 <arg>-XDcompilePolicy=simple</arg>
