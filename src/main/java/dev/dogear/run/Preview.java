@@ -13,6 +13,7 @@ import dev.dogear.pipeline.Source;
 import dev.dogear.pipeline.TokenStore;
 import dev.dogear.shape.Shaper;
 import java.time.Instant;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The first page of a pipeline as its sink would get it. Nothing is written. */
@@ -33,11 +34,27 @@ public final class Preview {
         new Listing(
             Pass.NO_ITEM, each, Mark.FIRST, Mark.FIRST, reading, Listing.Phase.PENDING, null);
     try (Source.Reader reader = pipeline.source().open(tokens)) {
-      return new PassReader(pipeline, reader, new Shaper(pipeline), watermarks, listing)
-          .next(pipeline.limit(), pipeline.limit())
-          .page();
+      Arrival.Fetched first =
+          new PassReader(pipeline, reader, new Shaper(pipeline), watermarks, listing)
+              .next(pipeline.limit(), pipeline.limit());
+      tellRejects(first);
+      return first.page();
     } catch (Failure | Parked fault) {
       throw new Failure(pipeline.secrets().mask(String.valueOf(fault.getMessage())));
     }
+  }
+
+  private static void tellRejects(Arrival.Fetched first) {
+    if (first.misfits().isEmpty()) {
+      return;
+    }
+    String words =
+        "%d of the first page's %d records would be rejected: %s"
+            .formatted(
+                first.misfits().size(), first.read().records(), first.misfits().get(0).reason());
+    if (first.page().size() == 0) {
+      throw new Failure(words + "; check `key`");
+    }
+    Logger.getLogger(Preview.class).warn(words);
   }
 }
