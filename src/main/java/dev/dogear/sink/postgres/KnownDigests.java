@@ -11,7 +11,7 @@ import org.postgresql.copy.CopyOut;
 /** The digests of a table's rows, in a hash table of about ten bytes a row. */
 final class KnownDigests {
   /** Across the process. Records whose digest finds no room are staged like changed ones. */
-  private static final Semaphore ALLOWANCE = new Semaphore(6_000_000);
+  private static final Semaphore ALLOWANCE = new Semaphore(5_000_000);
 
   /** COPY's binary header, a row's field count and the field's length. */
   private static final int PREAMBLE = 19 + 2 + 4;
