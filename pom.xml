@@ -213,6 +213,10 @@
         <version>3.14.1</version>
         <configuration>
           <parameters>true</parameters>
+          <compilerArgs>
+            <!-- Otherwise each + between strings generates classes when it first runs. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>
@@ -347,7 +351,7 @@
               <showWarnings>true</showWarnings>
               <!-- Classes that a quick build made have not been checked, so all count as stale. -->
               <staleMillis>-2000000000</staleMillis>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:rawtypes,unchecked</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

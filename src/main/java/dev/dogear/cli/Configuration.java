@@ -1,6 +1,7 @@
 package dev.dogear.cli;
 
 import dev.dogear.db.DatabaseUrl;
+import io.quarkus.smallrye.openapi.runtime.OpenApiConstants;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -38,6 +39,9 @@ final class Configuration {
   Configuration noServer() {
     values.put("quarkus.http.host-enabled", "false");
     values.put("quarkus.scheduler.enabled", "false");
+    // No setting keeps Quarkus from building the OpenAPI document at start, but not finding it
+    // does.
+    OpenApiConstants.classLoader = ClassLoader.getPlatformClassLoader();
     return logs("WARN", "");
   }
 

@@ -26,6 +26,9 @@ final class Urls {
   private static final Pattern PARTS =
       Pattern.compile("((?:[a-zA-Z][a-zA-Z0-9+.-]*:)?(?://[^/?#]*)?)([^?#]*)(\\?[^#]*)?");
 
+  /** Only the last @ ends a password. */
+  private static final Pattern INNER_AT = Pattern.compile("@(?=.*@)");
+
   private Urls() {}
 
   /** Encodes a value so that it is data wherever it stands in a URL or form. */
@@ -59,8 +62,8 @@ final class Urls {
     String problem = "it must begin with http:// or https://";
     try {
       if (scheme.equals("http:") || scheme.equals("https:")) {
-        // Only the last @ ends a password.
-        String authority = parts.root().substring(scheme.length()).replaceAll("@(?=.*@)", "%40");
+        String authority =
+            INNER_AT.matcher(parts.root().substring(scheme.length())).replaceAll("%40");
         URI url = new URI(scheme + authority + path + parts.query());
         if (!Authority.of(url).isValid()) {
           problem = "it has no host, or no valid port";

@@ -2,6 +2,8 @@ package dev.dogear.pipeline.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Builds {@link Records} cell by cell. Text that PostgreSQL cannot hold is repaired here. */
 public final class RecordsBuilder {
@@ -20,6 +23,7 @@ public final class RecordsBuilder {
   private final List<String> fields = new ArrayList<>();
   private final Map<String, Integer> indexes = new HashMap<>();
   private final Map<String, String> types = new LinkedHashMap<>();
+  private SerializedString[] jsonNames = new SerializedString[16];
   private final Cells cells;
   private int[] firstCells = new int[64];
   private int size;
@@ -39,6 +43,16 @@ public final class RecordsBuilder {
             : find(name);
     likelyField = field + 1;
     return field;
+  }
+
+  /** The name that most likely comes next, as JSON; null where none is known. */
+  @Nullable SerializableString likelyName() {
+    return likelyField < fields.size() ? jsonNames[likelyField] : null;
+  }
+
+  /** The same as {@link #field} for the {@link #likelyName}. */
+  int likelyField() {
+    return likelyField++;
   }
 
   /** Declares a field's PostgreSQL type. Its cells hold text that this type reads. */
@@ -112,6 +126,10 @@ public final class RecordsBuilder {
         : indexes.computeIfAbsent(
             repair(name),
             added -> {
+              if (fields.size() == jsonNames.length) {
+                jsonNames = Arrays.copyOf(jsonNames, 2 * jsonNames.length);
+              }
+              jsonNames[fields.size()] = new SerializedString(added);
               fields.add(added);
               return fields.size() - 1;
             });
