@@ -48,7 +48,8 @@ final class ForEachKeys {
       settings.mistake("the source uses no {{each.field}}, so every item would read the same");
     }
     if (settings.has(PIPELINE)) {
-      return new ForEach(List.of(), settings.get(PIPELINE), fields, inSource);
+      return new ForEach(
+          List.of(), settings.get(PIPELINE), fields, inSource, used.itemCredentials());
     }
     if (!(settings.get(VALUES) instanceof Node.Sequence list)) {
       throw settings.mistake(VALUES, "expected a list such as [{id: A}, {id: B}]");
@@ -63,7 +64,7 @@ final class ForEachKeys {
             "no item has the field of {{each." + field + "}}" + Spelling.hint(field, present));
       }
     }
-    return new ForEach(items, null, fields, fields);
+    return new ForEach(items, null, fields, fields, used.itemCredentials());
   }
 
   private static List<ObjectNode> items(Node.Sequence list, Set<String> fields, Mistakes mistakes) {
@@ -91,7 +92,7 @@ final class ForEachKeys {
     Set<String> fields = new TreeSet<>();
     for (String name : placeholders) {
       if (name.startsWith(ForEach.PREFIX)) {
-        fields.add(name.split("\\.", -1)[1]);
+        fields.add(ForEach.fieldOf(name));
       }
     }
     return Collections.unmodifiableSet(fields);

@@ -1,8 +1,10 @@
 package dev.dogear.config;
 
 import dev.dogear.pipeline.ForEach;
+import dev.dogear.pipeline.spec.CredentialNames;
 import dev.dogear.pipeline.spec.Mistakes;
 import dev.dogear.pipeline.spec.Node;
+import dev.dogear.pipeline.spec.Option.Role;
 import dev.dogear.pipeline.spec.Settings;
 import dev.dogear.pipeline.spec.Spelling;
 import dev.dogear.pipeline.spec.Template;
@@ -33,6 +35,18 @@ final class Placeholders {
 
   Set<String> inSource() {
     return names(source());
+  }
+
+  /** The {@code each} placeholders that are credentials, by their name or by where they stand. */
+  Set<String> itemCredentials() {
+    Stream<String> byName =
+        anywhere().stream()
+            .filter(name -> Stream.of(name.split("\\.")).anyMatch(Placeholders::isCredential));
+    Set<String> byPlace =
+        names(given.stream().flatMap(value -> credentials(value.node(), value.role())));
+    return Stream.concat(byName, byPlace.stream())
+        .filter(name -> name.startsWith(ForEach.PREFIX))
+        .collect(Collectors.toSet());
   }
 
   boolean standsInsideSourceText(String name) {
@@ -87,6 +101,22 @@ final class Placeholders {
     return Stream.of(Keys.SOURCE, Keys.SINK, ShapeKeys.ADD, ShapeKeys.COLUMNS)
             .anyMatch(place::isUnder)
         && (value == null || value instanceof Template || value instanceof Node);
+  }
+
+  private static Stream<Node.Scalar> credentials(Node node, Role role) {
+    if (role == Role.REQUEST && node instanceof Node.Mapping mapping) {
+      return mapping.entries().entrySet().stream()
+          .flatMap(
+              entry ->
+                  credentials(
+                      entry.getValue(), isCredential(entry.getKey()) ? Role.CREDENTIAL : role));
+    }
+    return role == Role.CREDENTIAL ? node.scalars() : Stream.of();
+  }
+
+  /** A bare {@code key} is more often what an item is called by. */
+  private static boolean isCredential(String name) {
+    return CredentialNames.matches(name) && !name.equalsIgnoreCase("key");
   }
 
   private Stream<Node.Scalar> source() {

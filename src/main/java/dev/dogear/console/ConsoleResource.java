@@ -74,7 +74,7 @@ public class ConsoleResource {
             "rejects", operations.rejects(name, Long.MAX_VALUE, LATEST_REJECTS),
             "file", pipeline.map(found -> found.origin().file().getFileName() + "").orElse(""),
             "text", pipeline.map(found -> found.origin().maskedText()).orElse(""),
-            "needsForce", pipeline.filter(Pipeline::repeatsWhenCleared).isPresent()));
+            "needsForce", pipeline.filter(operations::resetNeedsForce).isPresent()));
   }
 
   /** The fields of the position form, fetched when it opens so that they are current. */

@@ -110,7 +110,10 @@ public class ControlRecords {
           and regexp_replace(id, '_v[0-9]+$', '') = ? and id <> ?
         """,
         row -> Stored.read(row.getString(1), Progress.class),
-        lower -> first.progress().deliveredTo.addAll(lower.deliveredTo),
+        lower -> {
+          first.progress().deliveredTo.addAll(lower.deliveredTo);
+          first.progress().keylessIn.addAll(lower.keylessIn);
+        },
         name,
         first.pipeline().id());
   }

@@ -3,9 +3,9 @@ package dev.dogear.control;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dogear.pipeline.ForEach;
 import dev.dogear.pipeline.Pass;
 import dev.dogear.pipeline.Pipeline;
-import dev.dogear.pipeline.data.Hashes;
 import dev.dogear.pipeline.data.Json;
 import dev.dogear.pipeline.jdbc.Sql;
 import java.sql.ResultSet;
@@ -51,12 +51,14 @@ public final class Items {
           "update dogear.items set listed = false, phase = replace(phase, 'FAILED', 'PENDING') where pipeline = ?",
           pipeline.id());
     }
+    ForEach forEach = requireNonNull(pipeline.outline().forEach());
     Map<Long, String> batch = new LinkedHashMap<>();
     AtomicLong ordinal = new AtomicLong();
     list.accept(
         fields -> {
           batch.put(
-              identify(fields), Json.write(Json.mapStrings(fields, pipeline.secrets()::seal)));
+              forEach.identify(fields),
+              Json.write(Json.mapStrings(forEach.masked(fields), pipeline.secrets()::seal)));
           if (batch.size() == BATCH) {
             add(batch, ordinal);
           }
@@ -143,16 +145,6 @@ public final class Items {
         batch.keySet().stream().mapToLong(Long::longValue).toArray(),
         batch.values().toArray(String[]::new));
     batch.clear();
-  }
-
-  /** By the fields' text, so that an item stays the same when its parent's column widens. */
-  private long identify(ObjectNode fields) {
-    List<String> values =
-        requireNonNull(pipeline.outline().forEach()).identity().stream()
-            .sorted()
-            .map(name -> fields.hasNonNull(name) ? Json.text(fields.get(name)) : "")
-            .toList();
-    return Hashes.of(Json.write(values)) | 1;
   }
 
   private long count(String condition) {

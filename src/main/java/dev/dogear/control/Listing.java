@@ -3,18 +3,14 @@ package dev.dogear.control;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.dogear.pipeline.Pass;
 import dev.dogear.pipeline.Position;
-import dev.dogear.pipeline.Secrets;
-import dev.dogear.pipeline.spec.CredentialNames;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The place in one listing: the whole source, or one {@code forEach} item.
  *
- * @param each the item's fields
+ * @param each the item's fields, with secrets sealed and credentials masked
  * @param base the mark as the run found it, to which an abandoned run goes back
  * @param reading null before the run reaches the listing, and once it is done
  */
@@ -41,20 +37,6 @@ public record Listing(
 
   static Listing at(Mark mark) {
     return new Listing(Pass.NO_ITEM, null, mark, mark, null, Phase.PENDING, null);
-  }
-
-  /** The item's fields as they may be shown, or put in a file's name. */
-  public @Nullable JsonNode label() {
-    if (each == null) {
-      return null;
-    }
-    ObjectNode shown = each.deepCopy();
-    shown.properties().stream()
-        .filter(
-            field ->
-                CredentialNames.matches(field.getKey()) && !field.getKey().equalsIgnoreCase("key"))
-        .forEach(field -> field.setValue(TextNode.valueOf(Secrets.MASK)));
-    return shown;
   }
 
   public Position position() {

@@ -21,6 +21,9 @@ public final class OpenRun {
   /** Whether some record had the incremental field. */
   public boolean sawField;
 
+  /** Whether a function has sent records for a table with no key. */
+  public boolean sawKeyless;
+
   /** A hash of the {@code forEach} settings that the items were listed from; null before. */
   public @Nullable Long listedFrom;
 

@@ -3,6 +3,7 @@ package dev.dogear.control;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.Position;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,6 +56,9 @@ public final class Progress {
   /** The sinks that hold finished runs' records. Only a reset forgets them. */
   public Set<String> deliveredTo = new TreeSet<>();
 
+  /** The sinks that hold a function's records in a table with no key. The same goes for them. */
+  public Set<String> keylessIn = new TreeSet<>();
+
   /** Whether a run has failed as a whole, so that only a finished one ends the streak. */
   boolean relapsing;
 
@@ -89,6 +93,16 @@ public final class Progress {
 
   public OpenRun run() {
     return requireNonNull(run);
+  }
+
+  /** Whether forgetting position and watermark would append finished runs' records again. */
+  public boolean repeatsWhenCleared(Pipeline pipeline) {
+    return (pipeline.sink().appends() && pipeline.readsOnlyNew()) || hasKeylessRows(pipeline);
+  }
+
+  /** Whether some table of its sink takes records on, whatever the mode, for want of a key. */
+  public boolean hasKeylessRows(Pipeline pipeline) {
+    return keylessIn.contains(pipeline.sink().destination());
   }
 
   public long newPass() {

@@ -35,6 +35,7 @@ public class Steering {
           progress.startAfresh(clock.instant());
           progress.rest();
           progress.deliveredTo.clear();
+          progress.keylessIn.clear();
           progress.obstacle = null;
           progress.startTimestamp = null;
           progress.nextExecutionTimestamp = null;

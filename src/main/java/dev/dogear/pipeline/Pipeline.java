@@ -51,9 +51,4 @@ public record Pipeline(
   public boolean readsOnlyNew() {
     return keepsPosition() || outline.incremental() != null;
   }
-
-  /** Whether forgetting position and watermark would append finished runs' records again. */
-  public boolean repeatsWhenCleared() {
-    return sink.appends() && readsOnlyNew();
-  }
 }

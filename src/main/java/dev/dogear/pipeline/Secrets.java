@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.net.URLEncoder;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -36,6 +38,7 @@ public final class Secrets {
 
   private final Map<String, String> configured = new ConcurrentHashMap<>();
   private final Deque<String> obtained = new ArrayDeque<>();
+  private final List<String> held = new ArrayList<>();
   private volatile @Nullable Pattern pattern;
 
   /** Adds a secret from the file. Its name stays the same when the value is rotated. */
@@ -55,6 +58,19 @@ public final class Secrets {
       }
       compile();
     }
+  }
+
+  /** Adds a secret that no number of later ones pushes out, until it is released. */
+  public synchronized void hold(String value) {
+    if (!value.isBlank()) {
+      held.add(value);
+      compile();
+    }
+  }
+
+  /** It stays hidden at least until the next secret is added. */
+  public synchronized void release(String value) {
+    held.remove(value);
   }
 
   /** Hides every secret, however a server may have spelled it. Mask first, then shorten. */
@@ -123,7 +139,8 @@ public final class Secrets {
   private void compile() {
     pattern =
         Pattern.compile(
-            Stream.concat(configured.values().stream(), obtained.stream())
+            Stream.of(configured.values(), obtained, held)
+                .flatMap(Collection::stream)
                 .flatMap(value -> spellings(value).stream())
                 .distinct()
                 .sorted(Comparator.comparing(String::length).reversed())

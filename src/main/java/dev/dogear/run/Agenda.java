@@ -1,5 +1,6 @@
 package dev.dogear.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dogear.control.Items;
 import dev.dogear.control.Listing;
@@ -11,9 +12,12 @@ import dev.dogear.pipeline.ForEach;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.data.Hashes;
 import dev.dogear.pipeline.data.Json;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The listings that a run has yet to read: its only one, or its {@code forEach} items. */
 final class Agenda {
@@ -23,6 +27,10 @@ final class Agenda {
   private final Writing writing;
   private final Pipeline pipeline;
   private final Catalog catalog;
+
+  /** Items with credentials, by their ids: the control database gets only masks of those. */
+  private final Map<Long, ObjectNode> unstored = new LinkedHashMap<>();
+
   private long handedOut;
   private boolean exhausted;
 
@@ -40,10 +48,31 @@ final class Agenda {
     }
     OpenRun run = writing.lease().progress().run();
     long settings = Hashes.of(Json.write(forEach.values()));
-    if (run.settled || !Objects.equals(run.listedFrom, settings)) {
+    if (!forEach.credentials().isEmpty()) {
       writing.commitAlone(
-          commit -> commit.items().list(settings, items -> list(forEach, commit, items)));
+          commit -> list(forEach, commit, item -> unstored.put(forEach.identify(item), item)));
     }
+    // An item that has left the parent's table has taken its credentials along.
+    long listing = settings + unstored.keySet().stream().mapToLong(Long::longValue).sum();
+    if (run.settled || !Objects.equals(run.listedFrom, listing)) {
+      writing.commitAlone(
+          commit ->
+              commit
+                  .items()
+                  .list(
+                      listing,
+                      forEach.credentials().isEmpty()
+                          ? items -> list(forEach, commit, items)
+                          : unstored.values()::forEach));
+    }
+  }
+
+  /** The listing's item with its secrets; null without {@code forEach}. For any thread. */
+  @Nullable JsonNode whole(Listing listing) {
+    JsonNode stored = listing.each();
+    return stored == null || !unstored.isEmpty()
+        ? unstored.get(listing.item())
+        : Json.mapStrings(stored, pipeline.secrets()::unseal);
   }
 
   /** More listings to start, seeing how many are under way. None is handed out twice. */

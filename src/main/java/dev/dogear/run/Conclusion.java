@@ -45,7 +45,7 @@ final class Conclusion {
     if (failed.isEmpty()) {
       writing.commit(
           commit -> {
-            output.publish(commit, List.of(), true);
+            publish(commit, List.of(), true);
             noteDelivery();
             progress.finish(clock.instant(), pipeline.schedule().next(clock.instant()));
           });
@@ -54,7 +54,7 @@ final class Conclusion {
     List<Pass> unfinished = writing.look(Items::unfinished);
     writing.commit(
         commit -> {
-          output.publish(commit, unfinished, false);
+          publish(commit, unfinished, false);
           OpenRun run = progress.run();
           run.settled = true;
           run.expires =
@@ -64,7 +64,7 @@ final class Conclusion {
         unfinished.size()
             + (unfinished.size() == 1 ? " item" : " items")
             + " failed: "
-            + failed.stream().map(item -> item.label() + ": " + item.error()).collect(joining("; "))
+            + failed.stream().map(item -> item.each() + ": " + item.error()).collect(joining("; "))
             + (unfinished.size() > failed.size() ? "; the others are in dogear.items" : ""));
   }
 
@@ -82,7 +82,7 @@ final class Conclusion {
         && pipeline.sink().overwrites()
         && listing.reading() != null
         && objection().isEmpty()) {
-      writing.commit(commit -> output.publish(commit, List.of(listing.pass()), false));
+      writing.commit(commit -> publish(commit, List.of(listing.pass()), false));
     }
   }
 
@@ -116,6 +116,13 @@ final class Conclusion {
           });
     }
     return writing.look(items -> items.failed(ITEMS_NAMED));
+  }
+
+  private void publish(FencedCommit commit, List<Pass> unfinished, boolean complete) {
+    output.publish(commit, unfinished, complete);
+    if (progress.run().sawKeyless && pipeline.sink().overwrites()) {
+      progress.keylessIn.add(pipeline.sink().destination());
+    }
   }
 
   private void noteDelivery() {

@@ -57,7 +57,8 @@ final class Extraction {
   private boolean readAll() {
     Watermarks watermarks = new Watermarks(pipeline, lease.progress().run().startedAt());
     try (Fetchers fetchers =
-        new Fetchers(pipeline, surroundings.tokens(), watermarks, budget, arrivals)) {
+        new Fetchers(
+            pipeline, surroundings.tokens(), watermarks, agenda::whole, budget, arrivals)) {
       Passes passes = new Passes(writing, watermarks, fetchers);
       agenda.next(passes.underWay()).forEach(passes::start);
       if (!lease.progress().run().tidied) {

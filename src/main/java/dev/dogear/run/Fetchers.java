@@ -1,5 +1,6 @@
 package dev.dogear.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dogear.control.Listing;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.Source;
@@ -8,6 +9,8 @@ import dev.dogear.pipeline.TokenStore;
 import dev.dogear.shape.Shaper;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The threads that read passes, page after page, and shape what they read. */
 final class Fetchers implements AutoCloseable {
@@ -15,6 +18,7 @@ final class Fetchers implements AutoCloseable {
   private final Source.Reader reader;
   private final Shaper shaper;
   private final Watermarks watermarks;
+  private final Function<Listing, @Nullable JsonNode> items;
   private final Budget budget;
   private final Arrivals arrivals;
   private final ExecutorService threads;
@@ -23,12 +27,14 @@ final class Fetchers implements AutoCloseable {
       Pipeline pipeline,
       TokenStore tokens,
       Watermarks watermarks,
+      Function<Listing, @Nullable JsonNode> items,
       Budget budget,
       Arrivals arrivals) {
     this.pipeline = pipeline;
     this.reader = pipeline.source().open(tokens);
     this.shaper = new Shaper(pipeline);
     this.watermarks = watermarks;
+    this.items = items;
     this.budget = budget;
     this.arrivals = arrivals;
     this.threads =
@@ -60,8 +66,17 @@ final class Fetchers implements AutoCloseable {
   }
 
   private void fetch(Listing listing) throws InterruptedException {
+    try (ItemValues values =
+        new ItemValues(pipeline, items.apply(listing), watermarks.values(listing))) {
+      fetch(listing, values);
+    } catch (RuntimeException | Error fault) {
+      arrivals.put(Arrival.Fault.of(pipeline, listing, fault));
+    }
+  }
+
+  private void fetch(Listing listing, ItemValues values) throws InterruptedException {
     try {
-      PassReader pass = new PassReader(pipeline, reader, shaper, watermarks, listing);
+      PassReader pass = new PassReader(pipeline, reader, shaper, watermarks, listing, values);
       for (long wanted = budget.reserve(); wanted > 0; wanted = budget.reserve()) {
         Arrival.Fetched fetched = null;
         try {
@@ -76,7 +91,8 @@ final class Fetchers implements AutoCloseable {
       }
       arrivals.put(new Arrival.Rested(listing.item()));
     } catch (RuntimeException | Error fault) {
-      arrivals.put(new Arrival.Fault(listing.item(), fault));
+      // In words now, while the item's credentials are known.
+      arrivals.put(Arrival.Fault.of(pipeline, listing, fault));
     }
   }
 }

@@ -130,13 +130,20 @@ public class Operations {
 
   public Status reset(String name, boolean force) {
     Pipeline pipeline = find(name);
-    if (pipeline.repeatsWhenCleared() && !force) {
+    if (!force && resetNeedsForce(pipeline)) {
       throw new Refusal(
           Refusal.Why.CONFLICT,
           name
-              + " appends only what is new, so after a reset it would append finished runs' records again; to do it all the same, use --force (over REST, ?force=true)");
+              + (pipeline.sink().appends()
+                  ? " appends only what is new"
+                  : " has filled a table that has no key")
+              + ", so after a reset it would append finished runs' records again; to do it all the same, use --force (over REST, ?force=true)");
     }
     return afterSteering(pipeline, steering.reset(pipeline));
+  }
+
+  public boolean resetNeedsForce(Pipeline pipeline) {
+    return records.read(pipeline).progress().repeatsWhenCleared(pipeline);
   }
 
   public Status pause(String name, boolean paused) {

@@ -7,15 +7,11 @@ import dev.dogear.control.Listing;
 import dev.dogear.control.Reading;
 import dev.dogear.control.Tally;
 import dev.dogear.pipeline.Batch;
-import dev.dogear.pipeline.ForEach;
 import dev.dogear.pipeline.Page;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.Position;
 import dev.dogear.pipeline.Request;
-import dev.dogear.pipeline.Secrets;
 import dev.dogear.pipeline.Source;
-import dev.dogear.pipeline.Values;
-import dev.dogear.pipeline.data.FieldPath;
 import dev.dogear.pipeline.data.Hashes;
 import dev.dogear.pipeline.data.Json;
 import dev.dogear.shape.Shaper;
@@ -30,7 +26,7 @@ final class PassReader {
   private final Source.Reader reader;
   private final Shaper shaper;
   private final long item;
-  private final Values values;
+  private final ItemValues values;
   private final Request.@Nullable Range range;
   private final Watermarks.Watch watch;
   private Position position;
@@ -41,17 +37,17 @@ final class PassReader {
       Source.Reader reader,
       Shaper shaper,
       Watermarks watermarks,
-      Listing listing) {
+      Listing listing,
+      ItemValues values) {
     Reading reading = requireNonNull(listing.reading());
     this.pipeline = pipeline;
     this.reader = reader;
     this.shaper = shaper;
     this.item = listing.item();
-    hideCredentials(listing, pipeline.secrets());
-    this.values = withItem(watermarks.values(listing), listing.each(), pipeline.secrets());
+    this.values = values;
     this.range = watermarks.range(listing);
     this.watch = watermarks.watch(listing);
-    this.position = withCursor(reading.position(), pipeline.secrets()::unseal);
+    this.position = withCursor(reading.position(), values::unseal);
   }
 
   Arrival.Fetched next(int limit, long wanted) {
@@ -82,7 +78,7 @@ final class PassReader {
     Page ready =
         new Page(
             batches,
-            withCursor(page.next(), pipeline.secrets()::seal),
+            withCursor(page.next(), values::seal),
             page.last(),
             page.total(),
             pipeline.sink().needsBodies() ? page.body() : null,
@@ -102,32 +98,5 @@ final class PassReader {
     return cursor == null
         ? position
         : new Position(position.start(), Json.mapStrings(cursor, change), position.memory());
-  }
-
-  /** A parent's row may hold its own credential, which the server may then echo. */
-  private static void hideCredentials(Listing listing, Secrets secrets) {
-    JsonNode each = listing.each();
-    JsonNode label = listing.label();
-    if (each != null && label != null) {
-      each.properties().stream()
-          .filter(field -> !field.getValue().equals(label.get(field.getKey())))
-          .forEach(field -> secrets.addObtained(field.getValue().asText()));
-    }
-  }
-
-  /** Adds {@code each.field}. */
-  private static Values withItem(Values others, @Nullable JsonNode sealed, Secrets secrets) {
-    if (sealed == null) {
-      return others;
-    }
-    JsonNode each = Json.mapStrings(sealed, secrets::unseal);
-    return name -> {
-      if (!name.startsWith(ForEach.PREFIX)) {
-        return others.get(name);
-      }
-      String field = name.substring(ForEach.PREFIX.length());
-      JsonNode value = each.has(field) ? each.get(field) : FieldPath.parse("$." + field).in(each);
-      return value.isMissingNode() || value.isNull() ? null : value;
-    };
   }
 }

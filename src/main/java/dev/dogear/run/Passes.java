@@ -8,6 +8,7 @@ import dev.dogear.control.Mark;
 import dev.dogear.control.Progress;
 import dev.dogear.control.Reading;
 import dev.dogear.control.Span;
+import dev.dogear.pipeline.Batch;
 import dev.dogear.pipeline.Delivery;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Page;
@@ -112,13 +113,13 @@ final class Passes {
     Listing latest = commit.latest(listing);
     if (arrival instanceof Arrival.Fetched fetched) {
       deliver(commit, latest, fetched);
-    } else if (((Arrival.Fault) arrival).cause() instanceof StartOver lost) {
-      restart(
-          commit,
-          latest,
-          Restart.afterLostPlace(pipeline, latest, String.valueOf(lost.getMessage())));
+      return;
+    }
+    Arrival.Fault fault = (Arrival.Fault) arrival;
+    if (fault.cause() instanceof StartOver) {
+      restart(commit, latest, Restart.afterLostPlace(pipeline, progress, latest, fault.why()));
     } else {
-      fail(commit, latest, ((Arrival.Fault) arrival).cause());
+      fail(commit, latest, fault);
     }
   }
 
@@ -130,8 +131,9 @@ final class Passes {
     commit.count(pass, fetched.read());
     commit.saw(pass, page.orderKeys());
     fetched.misfits().forEach(misfit -> commit.reject(pass, misfit.record(), misfit.reason()));
-    output.write(commit, new Delivery(pass, listing.label(), reading.nextNumber(), page));
+    output.write(commit, new Delivery(pass, listing.each(), reading.nextNumber(), page));
     progress.run().sawField |= fetched.sawField();
+    progress.run().sawKeyless |= page.batches().stream().anyMatch(Passes::addsKeylessRows);
     if (listing.each() == null) {
       progress.run().expect(page.total());
       progress.clearError();
@@ -141,6 +143,13 @@ final class Passes {
     if (page.last()) {
       end(commit, commit.latest(listing));
     }
+  }
+
+  private static boolean addsKeylessRows(Batch batch) {
+    return batch.table() != null
+        && batch.key().isEmpty()
+        && batch.action() == Batch.Action.WRITE
+        && batch.records().size() > 0;
   }
 
   private void end(FencedCommit commit, Listing listing) {
@@ -194,7 +203,7 @@ final class Passes {
     if (restart.failure() == null) {
       begin(commit, fresh);
     } else {
-      fail(commit, fresh, restart.failure());
+      fail(commit, fresh, Arrival.Fault.of(pipeline, fresh, restart.failure()));
     }
   }
 
@@ -204,13 +213,13 @@ final class Passes {
   }
 
   /** An item's failure is its own. A wait, or the failure of the only listing, ends the step. */
-  private void fail(FencedCommit commit, Listing listing, Throwable cause) {
+  private void fail(FencedCommit commit, Listing listing, Arrival.Fault fault) {
     underWay.remove(listing.item());
-    if (cause instanceof Parked parked) {
+    if (fault.cause() instanceof Parked parked) {
       halt = parked;
       return;
     }
-    String why = Tick.describe(pipeline, cause);
+    String why = fault.why();
     if (listing.each() == null) {
       commit.move(listing);
       halt = new Failure(why);
@@ -225,7 +234,7 @@ final class Passes {
               "every item has failed for "
                   + LONGEST_FAILING.toMinutes()
                   + " minutes; the last was "
-                  + listing.label()
+                  + listing.each()
                   + ": "
                   + why);
     }

@@ -32,10 +32,11 @@ public final class Preview {
         Reading.from(Mark.FIRST, 0, watermarks.firstSpan(Mark.FIRST), 0, Reading.Tries.NONE);
     Listing listing =
         new Listing(
-            Pass.NO_ITEM, each, Mark.FIRST, Mark.FIRST, reading, Listing.Phase.PENDING, null);
-    try (Source.Reader reader = pipeline.source().open(tokens)) {
+            Pass.NO_ITEM, null, Mark.FIRST, Mark.FIRST, reading, Listing.Phase.PENDING, null);
+    try (Source.Reader reader = pipeline.source().open(tokens);
+        ItemValues values = new ItemValues(pipeline, each, watermarks.values(listing))) {
       Arrival.Fetched first =
-          new PassReader(pipeline, reader, new Shaper(pipeline), watermarks, listing)
+          new PassReader(pipeline, reader, new Shaper(pipeline), watermarks, listing, values)
               .next(pipeline.limit(), pipeline.limit());
       tellRejects(first);
       return first.page();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dogear.control.Listing;
 import dev.dogear.control.Mark;
+import dev.dogear.control.Progress;
 import dev.dogear.control.Reading;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.Pipeline;
@@ -34,10 +35,11 @@ record Restart(Mark from, Reading.Tries tries, @Nullable Failure failure) {
   }
 
   /** The position is of no use any more. If that is the kept one, only the beginning is left. */
-  static Restart afterLostPlace(Pipeline pipeline, Listing listing, String reason) {
+  static Restart afterLostPlace(
+      Pipeline pipeline, Progress progress, Listing listing, String reason) {
     Reading reading = requireNonNull(listing.reading());
     boolean markIsDead = reading.tally().pages() == 0 && !listing.mark().position().atBeginning();
-    if (markIsDead && pipeline.repeatsWhenCleared()) {
+    if (markIsDead && progress.repeatsWhenCleared(pipeline)) {
       return givenUp(
           listing.mark(),
           "%s; reading from the beginning would append finished runs' records again, so it takes `dogear reset %s --force`"

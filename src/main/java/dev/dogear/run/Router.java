@@ -103,10 +103,13 @@ class Router {
   private static boolean wouldAppendAgain(Snapshot record) {
     Pipeline pipeline = record.pipeline();
     Definition before = record.progress().definition;
-    return (before == null || isEdited(record))
-        && (pipeline.readsOnlyNew() || (before != null && before.readsOnlyNew()))
-        && pipeline.sink().appends()
-        && record.progress().deliveredTo.contains(pipeline.sink().destination());
+    if (before != null && !isEdited(record)) {
+      return false;
+    }
+    return record.progress().hasKeylessRows(pipeline)
+        || ((pipeline.readsOnlyNew() || (before != null && before.readsOnlyNew()))
+            && pipeline.sink().appends()
+            && record.progress().deliveredTo.contains(pipeline.sink().destination()));
   }
 
   private static void adoptEdits(Snapshot record, Instant now) {

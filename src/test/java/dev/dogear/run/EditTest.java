@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dogear.control.Branch;
 import dev.dogear.testing.Bench;
+import dev.dogear.testing.LoopbackApi.Reply;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -85,6 +86,48 @@ class EditTest {
     t.operations.reset(t.name, true);
     t.run();
     assertThat(t.rows()).hasSize(70);
+  }
+
+  @Test
+  void aFunctionThatHasFilledATableWithNoKeyStartsAgainOnlyByForce() {
+    String function = function("{}");
+    t.write(function);
+    t.run();
+    assertThatThrownBy(() -> t.operations.reset(t.name, false))
+        .hasMessageContaining("no key")
+        .hasMessageContaining("--force");
+    for (String edited : List.of(function.replace("/sync", "/other"), function + "version: 2")) {
+      t.write(edited);
+      assertThat(t.failure()).contains("--force");
+    }
+    t.expectRows(Bench.json("{'id':1}"));
+    t.operations.reset(t.name, true);
+    t.run();
+    assertThat(t.rows()).hasSize(2);
+  }
+
+  @Test
+  void aFunctionWhoseTablesHaveKeysStartsAgainFreely() {
+    String function = function("{'<table>':{'primary_key':['id']}}");
+    t.write(function);
+    t.run();
+    t.operations.reset(t.name, false);
+    t.run();
+    t.write(function.replace("/sync", "/other"));
+    t.run();
+    t.expectRows(Bench.json("{'id':1}"));
+  }
+
+  /** The file of a function that has one record to give. */
+  private String function(String schema) {
+    String first = "{'state':{'at':1},'schema':" + schema + ",'insert':{'<table>':[{'id':1}]}}";
+    Reply all = Reply.json(Bench.json(first.replace("<table>", t.name)).get(0));
+    String url =
+        t.serve(
+                request ->
+                    request.json().path("state").isEmpty() ? all : Reply.of("{\"insert\":{}}"))
+            .url();
+    return "source: {type: function, url: '" + url + "/sync'}\n";
   }
 
   @Test
