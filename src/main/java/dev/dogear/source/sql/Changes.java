@@ -66,31 +66,32 @@ record Changes(Relation relation, @Nullable Column column, @Nullable MarkFormat 
         rows -> Json.object().put(HIGHEST, rows.next() ? rows.getString(1) : null));
   }
 
-  List<Sql> conditions(Request.@Nullable Range range, @Nullable JsonNode pin) {
+  List<Fragment> conditions(Request.@Nullable Range range, @Nullable JsonNode pin) {
     if (column == null) {
       return List.of();
     }
     String name = relation.name(column);
-    List<Sql> bounds = new ArrayList<>();
+    List<Fragment> bounds = new ArrayList<>();
     if (range != null && relation.isTable() && serverCompares(column)) {
       if (range.since() != null) {
-        bounds.add(Sql.of(name + " >= ?", bound(column, range, range.since(), true)));
+        bounds.add(Fragment.of(name + " >= ?", bound(column, range, range.since(), true)));
       }
       if (range.until() != null) {
-        bounds.add(Sql.of(name + " < ?", bound(column, range, range.until(), false)));
+        bounds.add(Fragment.of(name + " < ?", bound(column, range, range.until(), false)));
       }
     }
     if (pin != null) {
       String highest = pin.path(HIGHEST).textValue();
       bounds.add(
-          Sql.of(name + " <= ?", highest == null ? null : relation.dialect().key(column, highest)));
+          Fragment.of(
+              name + " <= ?", highest == null ? null : relation.dialect().key(column, highest)));
     }
     if (bounds.isEmpty()) {
       return List.of();
     }
     boolean mayBeNull = column.nullable() || !relation.isTable();
     String orNull = mayBeNull && readsUndated(range) ? " or " + name + " is null" : "";
-    return List.of(Sql.join(" and ", bounds).within("(", orNull + ")"));
+    return List.of(Fragment.join(" and ", bounds).within("(", orNull + ")"));
   }
 
   /** Times that are stored as text need not sort as text does, so they are compared here. */

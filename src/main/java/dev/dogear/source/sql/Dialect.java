@@ -55,10 +55,10 @@ sealed interface Dialect permits PostgresDialect, MySqlDialect {
   Table table(Session session, String typed) throws SQLException;
 
   /** A key column, fit to be sorted by in the order in which it compares. */
-  default Column asKey(Session session, Sql select, Column column) throws SQLException {
+  default Column asKey(Session session, Fragment select, Column column) throws SQLException {
     return column;
   }
 
   /** The condition that a row's key comes after these values, in a form that an index serves. */
-  Sql after(List<String> key, List<Object> values);
+  Fragment after(List<String> key, List<Object> values);
 }

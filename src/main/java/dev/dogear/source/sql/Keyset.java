@@ -25,7 +25,7 @@ record Keyset(Relation relation, SortKey key, Changes changes, PageSize size) im
     Position at = request.position();
     Values values = request.valuesAt(at);
     JsonNode pin = changes.pin(session, request);
-    List<Sql> conditions = changes.conditions(request.range(), pin);
+    List<Fragment> conditions = changes.conditions(request.range(), pin);
     int limit = size.rows(request.limit());
     Rows rows = size.gather(relation.columns(), limit);
     boolean more =
@@ -42,15 +42,15 @@ record Keyset(Relation relation, SortKey key, Changes changes, PageSize size) im
         .withBatches(List.of(new Batch(null, key.names(), Batch.Action.WRITE, records)));
   }
 
-  private Sql page(Position at, Values values, List<Sql> conditions, int limit) {
+  private Fragment page(Position at, Values values, List<Fragment> conditions, int limit) {
     String table = relation.table().name();
-    List<Sql> all = new ArrayList<>(conditions);
+    List<Fragment> all = new ArrayList<>(conditions);
     if (at.cursor() != null) {
       all.add(key.after(at.cursor()));
     }
     // An operator may have set a start and no cursor.
     String skip = at.cursor() == null && at.start() > 0 ? " offset " + at.start() : "";
-    Sql rest = relation.from(values, all).then(order(table) + " limit " + (limit + 1L) + skip);
+    Fragment rest = relation.from(values, all).then(order(table) + " limit " + (limit + 1L) + skip);
     if (key.provenUnique()) {
       return rest.within("select " + relation.selectList(table), "");
     }
@@ -80,11 +80,11 @@ record Keyset(Relation relation, SortKey key, Changes changes, PageSize size) im
     return false;
   }
 
-  private void refuseNulls(Session session, Values values, List<Sql> conditions)
+  private void refuseNulls(Session session, Values values, List<Fragment> conditions)
       throws SQLException {
-    Optional<Sql> isNull = key.isNull();
+    Optional<Fragment> isNull = key.isNull();
     if (isNull.isPresent()) {
-      List<Sql> all = new ArrayList<>(conditions);
+      List<Fragment> all = new ArrayList<>(conditions);
       all.add(isNull.get());
       if (!session.texts(relation.from(values, all).within("select 1", " limit 1")).isEmpty()) {
         throw key.hasNull();

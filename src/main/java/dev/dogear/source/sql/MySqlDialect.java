@@ -121,12 +121,12 @@ final class MySqlDialect implements Dialect {
     List<String> parts = Table.parts(typed);
     String name = parts.stream().map(this::quote).collect(joining("."));
     String schema = parts.size() > 1 ? parts.get(0) : null;
-    return Table.describe(name, session, Sql.of(INDEXES, schema, parts.get(parts.size() - 1)));
+    return Table.describe(name, session, Fragment.of(INDEXES, schema, parts.get(parts.size() - 1)));
   }
 
   /** An ENUM sorts by its members' places but compares by their text, which would skip rows. */
   @Override
-  public Column asKey(Session session, Sql select, Column column) throws SQLException {
+  public Column asKey(Session session, Fragment select, Column column) throws SQLException {
     if (column.type().equals("real")) {
       throw new Failure(
           "the key %s is a FLOAT, which the server sends rounded; choose another key"
@@ -137,8 +137,8 @@ final class MySqlDialect implements Dialect {
     }
     ResultSetMetaData origins = session.describe(select);
     for (int index = 1; index <= origins.getColumnCount(); index++) {
-      Sql isEnum =
-          Sql.of(
+      Fragment isEnum =
+          Fragment.of(
               IS_ENUM,
               origins.getCatalogName(index),
               origins.getTableName(index),
@@ -152,13 +152,13 @@ final class MySqlDialect implements Dialect {
 
   /** Spelled out, because neither server finds a range for a comparison of rows. */
   @Override
-  public Sql after(List<String> key, List<Object> values) {
-    Sql greater = Sql.of(key.get(0) + " > ?", values.get(0));
+  public Fragment after(List<String> key, List<Object> values) {
+    Fragment greater = Fragment.of(key.get(0) + " > ?", values.get(0));
     if (key.size() == 1) {
       return greater;
     }
     return greater
-        .then(Sql.of(" or " + key.get(0) + " = ? and ", values.get(0)))
+        .then(Fragment.of(" or " + key.get(0) + " = ? and ", values.get(0)))
         .then(after(key.subList(1, key.size()), values.subList(1, values.size())))
         .within("(", ")");
   }

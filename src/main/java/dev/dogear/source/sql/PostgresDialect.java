@@ -2,6 +2,7 @@ package dev.dogear.source.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dogear.pipeline.jdbc.Sql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -62,7 +63,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
+    return Sql.quote(name);
   }
 
   @Override
@@ -110,7 +111,7 @@ final class PostgresDialect implements Dialect {
     String folded = typed.contains("\"") ? exact : exact.toLowerCase(Locale.ROOT);
     List<List<String>> found =
         session.texts(
-            Sql.of(
+            Fragment.of(
                 "select name from coalesce(to_regclass(?), to_regclass(?), to_regclass(?)) name"
                     + " where name is not null",
                 exact,
@@ -121,12 +122,12 @@ final class PostgresDialect implements Dialect {
       return new Table(exact, List.of(), List.of());
     }
     String name = found.get(0).get(0);
-    return Table.describe(name, session, Sql.of(INDEXES, name));
+    return Table.describe(name, session, Fragment.of(INDEXES, name));
   }
 
   @Override
-  public Sql after(List<String> key, List<Object> values) {
+  public Fragment after(List<String> key, List<Object> values) {
     String marks = String.join(", ", Collections.nCopies(key.size(), "?"));
-    return Sql.of("(" + String.join(", ", key) + ") > (" + marks + ")", values.toArray());
+    return Fragment.of("(" + String.join(", ", key) + ") > (" + marks + ")", values.toArray());
   }
 }

@@ -45,12 +45,12 @@ record Relation(Selection selection, Table table, List<Column> columns) {
         .collect(joining(", "));
   }
 
-  Sql from(Values values, List<Sql> conditions) {
+  Fragment from(Values values, List<Fragment> conditions) {
     return selection.from(table, values, conditions);
   }
 
   /** The statement as the user wrote it, or for a table all its columns. */
-  Sql original(Values values) {
-    return isTable() ? Sql.of("select * from " + table.name()) : selection.bound(values);
+  Fragment original(Values values) {
+    return isTable() ? Fragment.of("select * from " + table.name()) : selection.bound(values);
   }
 }

@@ -24,7 +24,7 @@ record Selection(Dialect dialect, @Nullable String table, @Nullable SqlTemplate 
         table == null ? new Table(ALIAS, List.of(), List.of()) : dialect.table(session, table);
     List<Column> columns =
         session.query(
-            Sql.of("select *").then(from(found, values, List.of())).then(" limit 0"),
+            Fragment.of("select *").then(from(found, values, List.of())).then(" limit 0"),
             rows -> {
               Map<String, Column> byName = new LinkedHashMap<>();
               for (int index = 1; index <= rows.getMetaData().getColumnCount(); index++) {
@@ -42,19 +42,19 @@ record Selection(Dialect dialect, @Nullable String table, @Nullable SqlTemplate 
   }
 
   /** The FROM and WHERE of a statement on these rows. */
-  Sql from(Table found, Values values, List<Sql> conditions) {
-    List<Sql> all = new ArrayList<>(conditions);
-    Sql from = Sql.of(" from " + found.name());
+  Fragment from(Table found, Values values, List<Fragment> conditions) {
+    List<Fragment> all = new ArrayList<>(conditions);
+    Fragment from = Fragment.of(" from " + found.name());
     if (sql != null && table == null) {
       from = bound(values).within(" from (", ") " + ALIAS);
     } else if (sql != null) {
       all.add(bound(values).within("(", ")"));
     }
-    return all.isEmpty() ? from : from.then(" where ").then(Sql.join(" and ", all));
+    return all.isEmpty() ? from : from.then(" where ").then(Fragment.join(" and ", all));
   }
 
-  Sql bound(Values values) {
-    return sql == null ? Sql.NONE : sql.bind(dialect.adapt(values));
+  Fragment bound(Values values) {
+    return sql == null ? Fragment.NONE : sql.bind(dialect.adapt(values));
   }
 
   @Override

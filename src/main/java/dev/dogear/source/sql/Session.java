@@ -42,7 +42,7 @@ final class Session {
     }
   }
 
-  <T> T query(Sql sql, Handler<T> handler) throws SQLException {
+  <T> T query(Fragment sql, Handler<T> handler) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
       dialect.configure(statement, timeout);
       statement.setFetchSize(FIRST_ROWS);
@@ -67,7 +67,7 @@ final class Session {
   }
 
   /** A small result that has no nulls. */
-  List<List<String>> texts(Sql sql) throws SQLException {
+  List<List<String>> texts(Fragment sql) throws SQLException {
     return query(
         sql,
         rows -> {
@@ -84,7 +84,7 @@ final class Session {
   }
 
   /** The columns of a query that is not run. */
-  ResultSetMetaData describe(Sql sql) throws SQLException {
+  ResultSetMetaData describe(Fragment sql) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
       return statement.getMetaData();
     }

@@ -56,13 +56,13 @@ record SortKey(Relation relation, List<Column> columns, boolean provenUnique) {
   }
 
   /** The condition that a part of the key is null, unless the table rules that out. */
-  Optional<Sql> isNull() {
+  Optional<Fragment> isNull() {
     String any =
         columns.stream()
             .filter(column -> column.nullable() || !relation.isTable())
             .map(column -> relation.name(column) + " is null")
             .collect(joining(" or "));
-    return any.isEmpty() ? Optional.empty() : Optional.of(Sql.of("(" + any + ")"));
+    return any.isEmpty() ? Optional.empty() : Optional.of(Fragment.of("(" + any + ")"));
   }
 
   /** The last row's key: one value, or a list for a key of several columns. */
@@ -79,7 +79,7 @@ record SortKey(Relation relation, List<Column> columns, boolean provenUnique) {
     return values.size() == 1 ? values.get(0) : values;
   }
 
-  Sql after(JsonNode cursor) {
+  Fragment after(JsonNode cursor) {
     JsonNode parts = cursor.isArray() ? cursor : Json.array().add(cursor);
     try {
       if (parts.size() != columns.size()) {

@@ -24,7 +24,7 @@ record SqlSource(Database database, Selection selection, boolean byOffset, Outli
 
   @Override
   public String describe(Values values) {
-    Sql sql = selection.bound(values);
+    Fragment sql = selection.bound(values);
     String text = sql.text().strip();
     if (selection.table() != null) {
       text = "select * from " + selection.table() + (text.isEmpty() ? "" : " where " + text);

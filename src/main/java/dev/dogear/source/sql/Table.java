@@ -22,7 +22,7 @@ record Table(String name, List<String> primaryKey, List<List<String>> uniqueKeys
    *
    * @param indexes gives index, column, "is the primary key" and "covers every row", in key order
    */
-  static Table describe(String name, Session session, Sql indexes) throws SQLException {
+  static Table describe(String name, Session session, Fragment indexes) throws SQLException {
     List<String> primaryKey = new ArrayList<>();
     Map<String, List<String>> unique = new HashMap<>();
     for (List<String> row : session.texts(indexes)) {
