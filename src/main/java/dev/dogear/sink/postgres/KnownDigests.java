@@ -13,23 +13,20 @@ final class KnownDigests {
   /** Across the process. Records whose digest finds no room are staged like changed ones. */
   private static final Semaphore ALLOWANCE = new Semaphore(5_000_000);
 
-  /** COPY's binary header, a row's field count and the field's length. */
-  private static final int PREAMBLE = 19 + 2 + 4;
+  /** They come in parts of this many bytes, so that no second copy of them all is held. */
+  private static final int PART = 1 << 18;
 
-  private final int count;
-  private final long[] slots;
+  /** What binary COPY puts before its first row. */
+  private static final int HEADER = 19;
 
-  private KnownDigests(ByteBuffer digests) {
-    count = digests.remaining() / Long.BYTES;
-    slots = new long[count + count / 3 + 1];
-    while (digests.hasRemaining()) {
-      long digest = digests.getLong();
-      slots[slotOf(digest)] = digest;
-    }
-  }
+  private int count;
+  private long[] slots = new long[1];
+
+  private KnownDigests() {}
 
   static KnownDigests read(Sql sql, String table) {
     int allowed = ALLOWANCE.drainPermits();
+    KnownDigests known = new KnownDigests();
     int used = 0;
     try {
       CopyOut copy =
@@ -38,16 +35,18 @@ final class KnownDigests {
               .getCopyAPI()
               .copyOut(
                   """
-              copy (select coalesce(string_agg(int8send(_dogear_digest), ''), '')
-                    from (select _dogear_digest from %s where coalesce(not _dogear_edited, true) limit %d) known)
+              copy (select length(digests) / 8, substring(digests from at for %3$d)
+                    from (select string_agg(int8send(_dogear_digest), '') as digests
+                          from (select _dogear_digest from %1$s where coalesce(not _dogear_edited, true) limit %2$d) known) whole,
+                         generate_series(1, length(digests), %3$d) at)
               to stdout (format binary)
               """
-                      .formatted(table, allowed));
-      byte[] row = copy.readFromCopy();
-      while (copy.readFromCopy() != null) {
-        // Only the trailer follows.
+                      .formatted(table, allowed, PART));
+      int header = HEADER;
+      for (byte[] row = copy.readFromCopy(); row != null; row = copy.readFromCopy()) {
+        known.add(ByteBuffer.wrap(row, header, row.length - header));
+        header = 0;
       }
-      KnownDigests known = new KnownDigests(ByteBuffer.wrap(row, PREAMBLE, row.length - PREAMBLE));
       used = known.count;
       return known;
     } catch (SQLException refusal) {
@@ -63,6 +62,24 @@ final class KnownDigests {
 
   void release() {
     ALLOWANCE.release(count);
+  }
+
+  /** Takes a row of the count of all digests and a part of them, or the trailer. */
+  private void add(ByteBuffer row) {
+    if (row.getShort() < 0) {
+      return;
+    }
+    row.getInt(); // each field's length comes before it
+    int all = row.getInt();
+    row.getInt();
+    if (count == 0) {
+      count = all;
+      slots = new long[all + all / 3 + 1];
+    }
+    while (row.hasRemaining()) {
+      long digest = row.getLong();
+      slots[slotOf(digest)] = digest;
+    }
   }
 
   /** Digests are evenly spread already, so their high bits pick the slot. */
