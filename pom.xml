@@ -443,6 +443,7 @@
                 <configuration>
                   <systemPropertyVariables>
                     <dogear.archive>${project.build.directory}/${project.build.finalName}.tar.gz</dogear.archive>
+                    <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
                   </systemPropertyVariables>
                 </configuration>
               </execution>
