@@ -12,11 +12,21 @@ import java.io.UncheckedIOException;
 public final class JsonRecords {
   private JsonRecords() {}
 
+  /** A parser over a body, for {@link #read}. */
+  public static JsonParser open(byte[] body) throws IOException {
+    // Jackson would take such a body for UTF-16, and then know no byte offsets.
+    if (body.length > 1 && (body[0] == 0 || body[1] == 0)) {
+      throw new IOException(
+          "it is not UTF-8; the server must declare its character set, or an http source name it in source.charset");
+    }
+    return Json.MAPPER.createParser(body);
+  }
+
   /**
    * Adds the value that the parser stands on as one record, and leaves the parser on its last
    * token. The parser checks the syntax; values that need no decoding are copied as they stand.
    *
-   * @param body the array that the parser was made over, by {@code createParser(body)}
+   * @param body the array that the parser was {@link #open opened} over
    */
   public static void read(JsonParser parser, byte[] body, RecordsBuilder into) throws IOException {
     if (parser.currentToken() == JsonToken.START_OBJECT) {

@@ -1,7 +1,5 @@
 package dev.dogear.source.function;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -9,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dogear.http.Reading;
 import dev.dogear.http.Response;
+import dev.dogear.http.Text;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.data.FieldPath;
 import dev.dogear.pipeline.data.Json;
@@ -16,7 +15,6 @@ import dev.dogear.pipeline.data.JsonRecords;
 import dev.dogear.pipeline.data.Records;
 import dev.dogear.pipeline.data.RecordsBuilder;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,15 +25,8 @@ record ChangesReader(List<FieldPath> rulePaths) implements Reading.Reader<Change
 
   @Override
   public Reading<Changes> read(Response response) throws IOException {
-    String text =
-        response
-            .charset()
-            .orElse(UTF_8)
-            .newDecoder()
-            .decode(ByteBuffer.wrap(response.body()))
-            .toString();
-    byte[] json = (text.startsWith("\uFEFF") ? text.substring(1) : text).getBytes(UTF_8);
-    try (JsonParser parser = Json.MAPPER.createParser(json)) {
+    byte[] json = Text.utf8(response.body(), response.charset().orElse(null));
+    try (JsonParser parser = JsonRecords.open(json)) {
       if (parser.nextToken() == null) {
         throw new IOException("it is empty");
       }

@@ -17,6 +17,7 @@ import dev.dogear.testing.LoopbackApi;
 import dev.dogear.testing.LoopbackApi.Reply;
 import dev.dogear.testing.PipelineFiles;
 import io.quarkus.test.junit.QuarkusTest;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -75,6 +76,16 @@ class FunctionSourceTest {
       List<String> ids =
           api.requests().stream().map(request -> request.json().path("sync_id").asText()).toList();
       assertThat(ids.get(1)).isEqualTo(ids.get(0)).isNotEqualTo(ids.get(2));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-16, application/json", "ISO-8859-1, application/json; charset=latin1"})
+  void aBodyIsReadInTheCharacterSetThatItOrItsHeaderNames(String charset, String type) {
+    byte[] body = "{\"insert\":{\"t\":[{\"a\":\"ö\"}]}}".getBytes(Charset.forName(charset));
+    try (var api = replying(Reply.of(body).header("Content-Type", type))) {
+      assertThat(run(api, Position.FIRST, "").get(0).batches().get(0).records().tree(0))
+          .hasToString("{\"a\":\"ö\"}");
     }
   }
 

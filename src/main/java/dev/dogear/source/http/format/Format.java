@@ -1,6 +1,7 @@
 package dev.dogear.source.http.format;
 
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.dogear.http.Text;
 import dev.dogear.pipeline.Failure;
 import dev.dogear.pipeline.data.FieldPath;
 import dev.dogear.pipeline.data.Json;

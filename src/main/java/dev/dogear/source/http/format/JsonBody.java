@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dogear.pipeline.data.FieldPath;
 import dev.dogear.pipeline.data.Json;
+import dev.dogear.pipeline.data.JsonRecords;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,7 @@ final class JsonBody {
   }
 
   static Document read(byte[] body, FieldPath path) throws IOException {
-    try (JsonParser parser = open(body)) {
+    try (JsonParser parser = JsonRecords.open(body)) {
       if (parser.nextToken() == null) {
         throw new IOException("the body is empty");
       }
@@ -43,20 +44,12 @@ final class JsonBody {
 
   static Document readLines(byte[] body, FieldPath path) throws IOException {
     RecordList lines = new RecordList(body.length);
-    try (JsonParser parser = open(body)) {
+    try (JsonParser parser = JsonRecords.open(body)) {
       while (parser.nextToken() != null) {
         lines.add(parser, body);
       }
     }
     return Document.ofList(lines, path);
-  }
-
-  private static JsonParser open(byte[] body) throws IOException {
-    // Jackson would take such a body for UTF-16, and then know no byte offsets.
-    if (body.length > 1 && (body[0] == 0 || body[1] == 0)) {
-      throw new IOException("it is not UTF-8; name its character set in source.charset");
-    }
-    return Json.FACTORY.createParser(body);
   }
 
   /** The value that the parser stands on, where {@code names} lead from it to the records. */

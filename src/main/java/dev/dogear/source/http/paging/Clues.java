@@ -27,6 +27,8 @@ public final class Clues {
   }
 
   private static final int DEEPEST = 8;
+  private static final Pattern NOT_OF_THE_WORD =
+      Pattern.compile("^(header:(x-)?(ms-|wp-)?|@?odata\\.)|[^a-z0-9]");
   private static final Pattern LINK =
       Pattern.compile("https?://|\\?\\S+=|/[^\\s?]*\\?|/[\\w.-]+/[\\w./-]+$");
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][\\w-]*");
@@ -204,8 +206,6 @@ public final class Clues {
   }
 
   static String word(String name) {
-    return name.toLowerCase(Locale.ROOT)
-        .replaceFirst("^(header:(x-)?(ms-|wp-)?|@?odata\\.)", "")
-        .replaceAll("[^a-z0-9]", "");
+    return NOT_OF_THE_WORD.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
   }
 }

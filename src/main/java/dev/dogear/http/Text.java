@@ -1,4 +1,4 @@
-package dev.dogear.source.http.format;
+package dev.dogear.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,21 +14,21 @@ import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a body into text: by its byte order mark, else its declared character set, else UTF-8. */
-final class Text {
+public final class Text {
   private Text() {}
 
   /** The body as UTF-8; the same array where it is that already. */
-  static byte[] utf8(byte[] body, @Nullable Charset declared) throws IOException {
+  public static byte[] utf8(byte[] body, @Nullable Charset declared) throws IOException {
     return charsetOf(body, declared).equals(UTF_8) ? body : decode(body, declared).getBytes(UTF_8);
   }
 
-  static String decodeXml(byte[] body, @Nullable Charset declared) throws IOException {
+  public static String decodeXml(byte[] body, @Nullable Charset declared) throws IOException {
     try (XmlStreamReader prolog = XmlStreamReader.builder().setByteArray(body).get()) {
       return decode(body, declared != null ? declared : Charset.forName(prolog.getEncoding()));
     }
   }
 
-  static String decode(byte[] body, @Nullable Charset declared) throws IOException {
+  public static String decode(byte[] body, @Nullable Charset declared) throws IOException {
     Charset charset = charsetOf(body, declared);
     ByteBuffer bytes = ByteBuffer.wrap(body);
     try {
