@@ -42,9 +42,11 @@ final class Placeholders {
     Stream<String> byName =
         anywhere().stream()
             .filter(name -> Stream.of(name.split("\\.")).anyMatch(Placeholders::isCredential));
-    Set<String> byPlace =
-        names(given.stream().flatMap(value -> credentials(value.node(), value.role())));
-    return Stream.concat(byName, byPlace.stream())
+    Stream<String> byPlace =
+        given.stream()
+            .flatMap(Placeholders::inSecretPlaces)
+            .filter(name -> !name.equals(ForEach.PREFIX + "id"));
+    return Stream.concat(byName, byPlace)
         .filter(name -> name.startsWith(ForEach.PREFIX))
         .collect(Collectors.toSet());
   }
@@ -103,15 +105,23 @@ final class Placeholders {
         && (value == null || value instanceof Template || value instanceof Node);
   }
 
-  private static Stream<Node.Scalar> credentials(Node node, Role role) {
-    if (role == Role.REQUEST && node instanceof Node.Mapping mapping) {
-      return mapping.entries().entrySet().stream()
-          .flatMap(
-              entry ->
-                  credentials(
-                      entry.getValue(), isCredential(entry.getKey()) ? Role.CREDENTIAL : role));
+  /** Not parameters: one called {@code token} or {@code session_id} often takes a plain name. */
+  private static Stream<String> inSecretPlaces(Given place) {
+    if (place.role() == Role.CREDENTIAL) {
+      return names(place.node().scalars()).stream();
     }
-    return role == Role.CREDENTIAL ? node.scalars() : Stream.of();
+    if (place.path().endsWith(".headers") && place.node() instanceof Node.Mapping headers) {
+      return names(
+          headers.entries().entrySet().stream()
+              .filter(header -> CredentialNames.matches(header.getKey()))
+              .flatMap(header -> header.getValue().scalars()))
+          .stream();
+    }
+    return place.role() == Role.URL && place.node() instanceof Node.Scalar url
+        ? url.template()
+            .placeholders()
+            .filter(UrlParts.of(url.template().text()).password()::contains)
+        : Stream.of();
   }
 
   /** A bare {@code key} is more often what an item is called by. */

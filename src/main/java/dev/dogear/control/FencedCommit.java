@@ -7,7 +7,6 @@ import dev.dogear.pipeline.Commit;
 import dev.dogear.pipeline.Fenced;
 import dev.dogear.pipeline.Pass;
 import dev.dogear.pipeline.Pipeline;
-import dev.dogear.pipeline.Secrets;
 import dev.dogear.pipeline.Sink;
 import dev.dogear.pipeline.data.Hashes;
 import dev.dogear.pipeline.data.Json;
@@ -17,6 +16,7 @@ import dev.dogear.pipeline.jdbc.SqlFailure;
 import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
 import java.util.concurrent.Semaphore;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,17 +73,17 @@ public final class FencedCommit implements Commit, AutoCloseable {
 
   @Override
   public void reject(Pass pass, String record, String reason) {
-    Secrets secrets = pipeline.secrets();
-    String masked = secrets.mask(reason);
+    UnaryOperator<String> mask = text -> pipeline.secrets().mask(text, pass.item());
+    String masked = mask.apply(reason);
     checkpoint
         .rejects()
         .add(
             new Checkpoint.SetAside(
                 run,
                 pass.id(),
-                secrets.mask(record).equals(record)
+                mask.apply(record).equals(record)
                     ? record
-                    : Json.write(Json.mapStrings(Json.parse(record), secrets::mask)),
+                    : Json.write(Json.mapStrings(Json.parse(record), mask)),
                 masked.length() > LONGEST_REASON
                     ? masked.substring(0, LONGEST_REASON) + "…"
                     : masked));

@@ -3,7 +3,6 @@ package dev.dogear.control;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.dogear.pipeline.ForEach;
 import dev.dogear.pipeline.Pass;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.data.Json;
@@ -16,10 +15,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A pipeline's {@code forEach} items, inside one commit. No method holds them all. */
+/** A pipeline's {@code forEach} items, inside one commit. Only {@link #known} holds them all. */
 public final class Items {
   private static final int BATCH = 2000;
   private static final String SELECT =
@@ -38,11 +38,14 @@ public final class Items {
   /** An item that is waiting to be read, and its place in the list. */
   public record Pending(long ordinal, Listing listing) {}
 
+  /** An item that has been listed at some time, and whether the run has yet to read it. */
+  public record Known(long id, ObjectNode fields, boolean listed, boolean pending) {}
+
   /**
-   * Brings the items up to date with a list, and makes those that failed pending again. Items that
-   * have left the list keep their marks, in case they come back.
+   * Brings the items up to date with a list of ids and fields, and makes those that failed pending
+   * again. Items that have left the list keep their marks, in case they come back.
    */
-  public void list(long settings, Consumer<Consumer<ObjectNode>> list) {
+  public void list(long settings, Consumer<BiConsumer<Long, ObjectNode>> list) {
     OpenRun run = progress.run();
     if (run.listedFrom == null) {
       beginRun();
@@ -51,14 +54,11 @@ public final class Items {
           "update dogear.items set listed = false, phase = replace(phase, 'FAILED', 'PENDING') where pipeline = ?",
           pipeline.id());
     }
-    ForEach forEach = requireNonNull(pipeline.outline().forEach());
     Map<Long, String> batch = new LinkedHashMap<>();
     AtomicLong ordinal = new AtomicLong();
     list.accept(
-        fields -> {
-          batch.put(
-              forEach.identify(fields),
-              Json.write(Json.mapStrings(forEach.masked(fields), pipeline.secrets()::seal)));
+        (id, fields) -> {
+          batch.put(id, Json.write(Json.mapStrings(masked(fields), pipeline.secrets()::seal)));
           if (batch.size() == BATCH) {
             add(batch, ordinal);
           }
@@ -68,6 +68,19 @@ public final class Items {
     run.settled = false;
     run.items = count("true");
     run.itemsDone = count("phase = 'DONE'");
+  }
+
+  public List<Known> known() {
+    return sql.list(
+        "select item, fields, listed, listed and phase = 'PENDING' from dogear.items where pipeline = ?",
+        row ->
+            new Known(
+                row.getLong(1),
+                (ObjectNode)
+                    Json.mapStrings(Json.parse(row.getString(2)), pipeline.secrets()::unseal),
+                row.getBoolean(3),
+                row.getBoolean(4)),
+        pipeline.id());
   }
 
   public List<Pending> pending(long afterOrdinal, int most) {
@@ -84,7 +97,7 @@ public final class Items {
   public List<Listing> failed(int most) {
     return sql.list(
         SELECT + "listed and phase = 'FAILED' order by ordinal limit ?",
-        Items::listing,
+        this::listing,
         pipeline.id(),
         most);
   }
@@ -99,7 +112,7 @@ public final class Items {
 
   /** The items that have left the list in the middle of a pass. */
   public List<Listing> unlisted() {
-    return sql.list(SELECT + "not listed and pass is not null", Items::listing, pipeline.id());
+    return sql.list(SELECT + "not listed and pass is not null", this::listing, pipeline.id());
   }
 
   void save(Collection<Listing> listings) {
@@ -153,11 +166,15 @@ public final class Items {
         pipeline.id());
   }
 
-  private static Listing listing(ResultSet row) throws SQLException {
+  private ObjectNode masked(ObjectNode fields) {
+    return requireNonNull(pipeline.outline().forEach()).masked(fields);
+  }
+
+  private Listing listing(ResultSet row) throws SQLException {
     String reading = row.getString("reading");
     return new Listing(
         row.getLong("item"),
-        Json.parse(row.getString("fields")),
+        masked((ObjectNode) Json.parse(row.getString("fields"))),
         mark(row.getString("base")),
         mark(row.getString("mark")),
         reading == null ? null : Stored.read(reading, Reading.class),

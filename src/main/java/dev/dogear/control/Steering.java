@@ -11,6 +11,7 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /** What operators do to control records. Each change but a pause fences off a running step. */
 @Singleton
@@ -25,12 +26,17 @@ public class Steering {
     this.clock = clock;
   }
 
-  /** Restores the first values. Returns whether that left a run's records behind in the sink. */
-  public boolean reset(Pipeline pipeline) {
+  /**
+   * Restores the first values. Returns whether that left a run's records behind in the sink.
+   *
+   * @param check sees the record under its lock, and may refuse by throwing
+   */
+  public boolean reset(Pipeline pipeline, Consumer<Progress> check) {
     return steer(
         pipeline,
         (sql, snapshot) -> {
           Progress progress = snapshot.progress();
+          check.accept(progress);
           boolean abandons = progress.hasOpenRun();
           progress.startAfresh(clock.instant());
           progress.rest();

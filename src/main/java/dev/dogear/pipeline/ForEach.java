@@ -38,6 +38,11 @@ public record ForEach(
     return Hashes.of(Json.write(texts)) | 1;
   }
 
+  /** Whether anything that tells items apart is left when they are {@link #masked}. */
+  public boolean tellsApartMasked() {
+    return !credentials.stream().map(ForEach::fieldOf).toList().containsAll(identity);
+  }
+
   /** The item as it may be stored, shown, or put in a file's name. */
   public ObjectNode masked(ObjectNode item) {
     ObjectNode shown = Json.object().setAll(item);

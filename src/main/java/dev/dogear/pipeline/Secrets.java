@@ -6,14 +6,13 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.net.URLEncoder;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Base64;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -38,7 +37,7 @@ public final class Secrets {
 
   private final Map<String, String> configured = new ConcurrentHashMap<>();
   private final Deque<String> obtained = new ArrayDeque<>();
-  private final List<String> held = new ArrayList<>();
+  private final Map<Long, Secrets> ofItems = new ConcurrentHashMap<>();
   private volatile @Nullable Pattern pattern;
 
   /** Adds a secret from the file. Its name stays the same when the value is rotated. */
@@ -60,21 +59,32 @@ public final class Secrets {
     }
   }
 
-  /** Adds a secret that no number of later ones pushes out, until it is released. */
-  public synchronized void hold(String value) {
-    if (!value.isBlank()) {
-      held.add(value);
-      compile();
-    }
+  /** Adds the secrets of one {@code forEach} item. They are masked, but not sealed. */
+  public void addItem(long item, Secrets own) {
+    ofItems.put(item, own);
   }
 
-  /** It stays hidden at least until the next secret is added. */
-  public synchronized void release(String value) {
-    held.remove(value);
+  /** Forgets the secrets of all other items. */
+  public void retainItems(Set<Long> items) {
+    ofItems.keySet().retainAll(items);
   }
 
   /** Hides every secret, however a server may have spelled it. Mask first, then shorten. */
   public String mask(String text) {
+    String masked = text;
+    for (Secrets item : ofItems.values()) {
+      masked = item.mask(masked);
+    }
+    return maskOwn(masked);
+  }
+
+  /** The same for what came from one item, in a time that does not grow with the others. */
+  public String mask(String text, long item) {
+    Secrets own = ofItems.get(item);
+    return maskOwn(own == null ? text : own.mask(text));
+  }
+
+  private String maskOwn(String text) {
     Pattern any = pattern;
     return any == null ? text : any.matcher(text).replaceAll(MASK);
   }
@@ -139,8 +149,7 @@ public final class Secrets {
   private void compile() {
     pattern =
         Pattern.compile(
-            Stream.of(configured.values(), obtained, held)
-                .flatMap(Collection::stream)
+            Stream.concat(configured.values().stream(), obtained.stream())
                 .flatMap(value -> spellings(value).stream())
                 .distinct()
                 .sorted(Comparator.comparing(String::length).reversed())

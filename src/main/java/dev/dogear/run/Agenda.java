@@ -2,6 +2,7 @@ package dev.dogear.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dogear.control.FencedCommit;
 import dev.dogear.control.Items;
 import dev.dogear.control.Listing;
 import dev.dogear.control.OpenRun;
@@ -12,9 +13,8 @@ import dev.dogear.pipeline.ForEach;
 import dev.dogear.pipeline.Pipeline;
 import dev.dogear.pipeline.data.Hashes;
 import dev.dogear.pipeline.data.Json;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +27,7 @@ final class Agenda {
   private final Writing writing;
   private final Pipeline pipeline;
   private final Catalog catalog;
-
-  /** Items with credentials, by their ids: the control database gets only masks of those. */
-  private final Map<Long, ObjectNode> unstored = new LinkedHashMap<>();
-
+  private @Nullable ItemCredentials credentials;
   private long handedOut;
   private boolean exhausted;
 
@@ -48,30 +45,22 @@ final class Agenda {
     }
     OpenRun run = writing.lease().progress().run();
     long settings = Hashes.of(Json.write(forEach.values()));
+    boolean due = run.settled || !Objects.equals(run.listedFrom, settings);
     if (!forEach.credentials().isEmpty()) {
-      writing.commitAlone(
-          commit -> list(forEach, commit, item -> unstored.put(forEach.identify(item), item)));
-    }
-    // An item that has left the parent's table has taken its credentials along.
-    long listing = settings + unstored.keySet().stream().mapToLong(Long::longValue).sum();
-    if (run.settled || !Objects.equals(run.listedFrom, listing)) {
-      writing.commitAlone(
-          commit ->
-              commit
-                  .items()
-                  .list(
-                      listing,
-                      forEach.credentials().isEmpty()
-                          ? items -> list(forEach, commit, items)
-                          : unstored.values()::forEach));
+      writing.commitAlone(commit -> takeCredentials(forEach, commit, settings, due));
+    } else if (due) {
+      writing.commitAlone(commit -> take(forEach, commit, settings));
     }
   }
 
   /** The listing's item with its secrets; null without {@code forEach}. For any thread. */
   @Nullable JsonNode whole(Listing listing) {
     JsonNode stored = listing.each();
-    return stored == null || !unstored.isEmpty()
-        ? unstored.get(listing.item())
+    if (stored == null) {
+      return null;
+    }
+    return credentials != null
+        ? credentials.get(listing.item())
         : Json.mapStrings(stored, pipeline.secrets()::unseal);
   }
 
@@ -89,6 +78,24 @@ final class Agenda {
     exhausted = pending.size() < AHEAD - underWay;
     handedOut = pending.isEmpty() ? handedOut : pending.get(pending.size() - 1).ordinal();
     return pending.stream().map(Items.Pending::listing).toList();
+  }
+
+  private void take(ForEach forEach, FencedCommit commit, long settings) {
+    commit
+        .items()
+        .list(
+            settings,
+            items -> list(forEach, commit, item -> items.accept(forEach.identify(item), item)));
+  }
+
+  /** An item that has left the list has taken its credentials along, and so leaves the run too. */
+  private void takeCredentials(ForEach forEach, FencedCommit commit, long settings, boolean due) {
+    List<ObjectNode> now = new ArrayList<>();
+    list(forEach, commit, now::add);
+    credentials = new ItemCredentials(forEach, now, commit.items().known());
+    if (due || !credentials.coversPending()) {
+      commit.items().list(settings, credentials::forEach);
+    }
   }
 
   private void list(ForEach forEach, Commit commit, Consumer<ObjectNode> items) {

@@ -1,10 +1,8 @@
 package dev.dogear.run;
 
-import dev.dogear.control.Listing;
 import dev.dogear.control.Tally;
 import dev.dogear.control.Watermark;
 import dev.dogear.pipeline.Page;
-import dev.dogear.pipeline.Pipeline;
 import dev.dogear.shape.Shaper;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +31,8 @@ sealed interface Arrival {
     }
   }
 
-  /** The next page could not be read. {@code why} is masked. */
-  record Fault(long item, Throwable cause, String why) implements Arrival {
-    static Fault of(Pipeline pipeline, Listing listing, Throwable cause) {
-      return new Fault(listing.item(), cause, Tick.describe(pipeline, cause));
-    }
-  }
+  /** The next page could not be read. */
+  record Fault(long item, Throwable cause) implements Arrival {}
 
   /** The tick's steps are used up. */
   record Rested(long item) implements Arrival {}

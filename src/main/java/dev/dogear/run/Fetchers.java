@@ -66,17 +66,9 @@ final class Fetchers implements AutoCloseable {
   }
 
   private void fetch(Listing listing) throws InterruptedException {
-    try (ItemValues values =
-        new ItemValues(pipeline, items.apply(listing), watermarks.values(listing))) {
-      fetch(listing, values);
-    } catch (RuntimeException | Error fault) {
-      arrivals.put(Arrival.Fault.of(pipeline, listing, fault));
-    }
-  }
-
-  private void fetch(Listing listing, ItemValues values) throws InterruptedException {
     try {
-      PassReader pass = new PassReader(pipeline, reader, shaper, watermarks, listing, values);
+      PassReader pass =
+          new PassReader(pipeline, reader, shaper, watermarks, listing, items.apply(listing));
       for (long wanted = budget.reserve(); wanted > 0; wanted = budget.reserve()) {
         Arrival.Fetched fetched = null;
         try {
@@ -91,8 +83,7 @@ final class Fetchers implements AutoCloseable {
       }
       arrivals.put(new Arrival.Rested(listing.item()));
     } catch (RuntimeException | Error fault) {
-      // In words now, while the item's credentials are known.
-      arrivals.put(Arrival.Fault.of(pipeline, listing, fault));
+      arrivals.put(new Arrival.Fault(listing.item(), fault));
     }
   }
 }

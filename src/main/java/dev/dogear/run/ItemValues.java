@@ -7,35 +7,29 @@ import dev.dogear.pipeline.Secrets;
 import dev.dogear.pipeline.Values;
 import dev.dogear.pipeline.data.FieldPath;
 import dev.dogear.pipeline.data.Json;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What one {@code forEach} item fills in. Its credentials are hidden for as long as this is open.
- */
-final class ItemValues implements Values, AutoCloseable {
+/** What one {@code forEach} item fills in. Its credentials join the pipeline's secrets. */
+final class ItemValues implements Values {
   private final @Nullable JsonNode item;
   private final Values others;
   private final Secrets shared;
-  private final Map<String, String> credentials = new HashMap<>();
-  private final Secrets own = new Secrets();
+  private final @Nullable Secrets own;
 
   /** {@code item} is whole, and null without {@code forEach}. */
-  ItemValues(Pipeline pipeline, @Nullable JsonNode item, Values others) {
+  ItemValues(Pipeline pipeline, long id, @Nullable JsonNode item, Values others) {
+    ForEach forEach = pipeline.outline().forEach();
     this.item = item;
     this.others = others;
     this.shared = pipeline.secrets();
-    ForEach forEach = pipeline.outline().forEach();
-    for (String name : forEach == null ? Set.<String>of() : forEach.credentials()) {
-      JsonNode value = get(name);
-      if (value != null) {
-        credentials.put(name, Json.text(value).strip());
+    this.own = forEach == null || forEach.credentials().isEmpty() ? null : new Secrets();
+    if (forEach != null && own != null) {
+      for (String name : forEach.credentials()) {
+        JsonNode value = get(name);
+        own.add(name, value == null ? "" : Json.text(value).strip());
       }
+      shared.addItem(id, own);
     }
-    credentials.forEach(own::add);
-    credentials.values().forEach(shared::hold);
   }
 
   @Override
@@ -50,15 +44,10 @@ final class ItemValues implements Values, AutoCloseable {
 
   /** For a cursor, in which the server may have echoed any secret. */
   String seal(String text) {
-    return shared.seal(credentials.isEmpty() ? text : own.seal(text));
+    return shared.seal(own == null ? text : own.seal(text));
   }
 
   String unseal(String text) {
-    return credentials.isEmpty() ? shared.unseal(text) : own.unseal(shared.unseal(text));
-  }
-
-  @Override
-  public void close() {
-    credentials.values().forEach(shared::release);
+    return own == null ? shared.unseal(text) : own.unseal(shared.unseal(text));
   }
 }

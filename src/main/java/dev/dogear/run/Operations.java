@@ -130,16 +130,15 @@ public class Operations {
 
   public Status reset(String name, boolean force) {
     Pipeline pipeline = find(name);
-    if (!force && resetNeedsForce(pipeline)) {
-      throw new Refusal(
-          Refusal.Why.CONFLICT,
-          name
-              + (pipeline.sink().appends()
-                  ? " appends only what is new"
-                  : " has filled a table that has no key")
-              + ", so after a reset it would append finished runs' records again; to do it all the same, use --force (over REST, ?force=true)");
-    }
-    return afterSteering(pipeline, steering.reset(pipeline));
+    return afterSteering(
+        pipeline,
+        steering.reset(
+            pipeline,
+            progress -> {
+              if (!force && progress.repeatsWhenCleared(pipeline)) {
+                throw needsForce(pipeline);
+              }
+            }));
   }
 
   public boolean resetNeedsForce(Pipeline pipeline) {
@@ -178,6 +177,16 @@ public class Operations {
       tick.tidyQuietly(pipeline);
     }
     return status(pipeline);
+  }
+
+  private static Refusal needsForce(Pipeline pipeline) {
+    return new Refusal(
+        Refusal.Why.CONFLICT,
+        pipeline.name()
+            + (pipeline.sink().appends()
+                ? " appends only what is new"
+                : " has filled a table that has no key")
+            + ", so after a reset it would append finished runs' records again; to do it all the same, use --force (over REST, ?force=true)");
   }
 
   private Status status(Pipeline pipeline) {

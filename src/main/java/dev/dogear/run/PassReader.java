@@ -38,13 +38,13 @@ final class PassReader {
       Shaper shaper,
       Watermarks watermarks,
       Listing listing,
-      ItemValues values) {
+      @Nullable JsonNode each) {
     Reading reading = requireNonNull(listing.reading());
     this.pipeline = pipeline;
     this.reader = reader;
     this.shaper = shaper;
     this.item = listing.item();
-    this.values = values;
+    this.values = new ItemValues(pipeline, item, each, watermarks.values(listing));
     this.range = watermarks.range(listing);
     this.watch = watermarks.watch(listing);
     this.position = withCursor(reading.position(), values::unseal);

@@ -93,11 +93,12 @@ final class Passes {
     }
   }
 
-  /** Takes over what the sink has counted while it committed. */
+  /** Takes over what the sink has counted while it committed, and lets ended items go. */
   void afterCommit(FencedCommit commit) {
     touched.forEach(
         item -> underWay.computeIfPresent(item, (unused, listing) -> commit.latest(listing)));
     touched.clear();
+    pipeline.secrets().retainItems(underWay.keySet());
   }
 
   void handle(FencedCommit commit, Arrival arrival) {
@@ -113,13 +114,13 @@ final class Passes {
     Listing latest = commit.latest(listing);
     if (arrival instanceof Arrival.Fetched fetched) {
       deliver(commit, latest, fetched);
-      return;
-    }
-    Arrival.Fault fault = (Arrival.Fault) arrival;
-    if (fault.cause() instanceof StartOver) {
-      restart(commit, latest, Restart.afterLostPlace(pipeline, progress, latest, fault.why()));
+    } else if (((Arrival.Fault) arrival).cause() instanceof StartOver lost) {
+      restart(
+          commit,
+          latest,
+          Restart.afterLostPlace(pipeline, progress, latest, String.valueOf(lost.getMessage())));
     } else {
-      fail(commit, latest, fault);
+      fail(commit, latest, ((Arrival.Fault) arrival).cause());
     }
   }
 
@@ -203,7 +204,7 @@ final class Passes {
     if (restart.failure() == null) {
       begin(commit, fresh);
     } else {
-      fail(commit, fresh, Arrival.Fault.of(pipeline, fresh, restart.failure()));
+      fail(commit, fresh, restart.failure());
     }
   }
 
@@ -213,13 +214,13 @@ final class Passes {
   }
 
   /** An item's failure is its own. A wait, or the failure of the only listing, ends the step. */
-  private void fail(FencedCommit commit, Listing listing, Arrival.Fault fault) {
+  private void fail(FencedCommit commit, Listing listing, Throwable cause) {
     underWay.remove(listing.item());
-    if (fault.cause() instanceof Parked parked) {
+    if (cause instanceof Parked parked) {
       halt = parked;
       return;
     }
-    String why = fault.why();
+    String why = Tick.describe(pipeline, cause);
     if (listing.each() == null) {
       commit.move(listing);
       halt = new Failure(why);

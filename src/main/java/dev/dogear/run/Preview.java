@@ -33,10 +33,9 @@ public final class Preview {
     Listing listing =
         new Listing(
             Pass.NO_ITEM, null, Mark.FIRST, Mark.FIRST, reading, Listing.Phase.PENDING, null);
-    try (Source.Reader reader = pipeline.source().open(tokens);
-        ItemValues values = new ItemValues(pipeline, each, watermarks.values(listing))) {
+    try (Source.Reader reader = pipeline.source().open(tokens)) {
       Arrival.Fetched first =
-          new PassReader(pipeline, reader, new Shaper(pipeline), watermarks, listing, values)
+          new PassReader(pipeline, reader, new Shaper(pipeline), watermarks, listing, each)
               .next(pipeline.limit(), pipeline.limit());
       tellRejects(first);
       return first.page();

@@ -98,6 +98,7 @@ class EditTest {
         .hasMessageContaining("--force");
     for (String edited : List.of(function.replace("/sync", "/other"), function + "version: 2")) {
       t.write(edited);
+      assertThatThrownBy(() -> t.operations.reset(t.name, false)).hasMessageContaining("--force");
       assertThat(t.failure()).contains("--force");
     }
     t.expectRows(Bench.json("{'id':1}"));
