@@ -3,7 +3,6 @@ package dev.dogear.pipeline.data;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.SerializableString;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,9 +29,9 @@ public final class JsonRecords {
    */
   public static void read(JsonParser parser, byte[] body, RecordsBuilder into) throws IOException {
     if (parser.currentToken() == JsonToken.START_OBJECT) {
-      for (int field = nextField(parser, into); field >= 0; field = nextField(parser, into)) {
+      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
         parser.nextToken();
-        readCell(parser, body, into, field);
+        readCell(parser, body, into, into.field(name));
       }
     } else {
       readCell(parser, body, into, into.field(RecordsBuilder.VALUE));
@@ -68,17 +67,6 @@ public final class JsonRecords {
       throw new UncheckedIOException(impossible);
     }
     return bytes.toByteArray();
-  }
-
-  /** -1 at the record's end. Comparing bytes with a name spares the parser looking it up. */
-  private static int nextField(JsonParser parser, RecordsBuilder into) throws IOException {
-    SerializableString likely = into.likelyName();
-    if (likely == null) {
-      parser.nextFieldName();
-    } else if (parser.nextFieldName(likely)) {
-      return into.likelyField();
-    }
-    return parser.hasToken(JsonToken.FIELD_NAME) ? into.field(parser.currentName()) : -1;
   }
 
   private static void readCell(JsonParser parser, byte[] body, RecordsBuilder into, int field)

@@ -2,8 +2,6 @@ package dev.dogear.pipeline.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,7 +9,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Builds {@link Records} cell by cell. Text that PostgreSQL cannot hold is repaired here. */
 public final class RecordsBuilder {
@@ -23,7 +20,6 @@ public final class RecordsBuilder {
   private final List<String> fields = new ArrayList<>();
   private final Map<String, Integer> indexes = new HashMap<>();
   private final Map<String, String> types = new LinkedHashMap<>();
-  private SerializedString[] jsonNames = new SerializedString[16];
   private final Cells cells;
   private int[] firstCells = new int[64];
   private int size;
@@ -43,16 +39,6 @@ public final class RecordsBuilder {
             : find(name);
     likelyField = field + 1;
     return field;
-  }
-
-  /** The name that most likely comes next, as JSON; null where none is known. */
-  @Nullable SerializableString likelyName() {
-    return likelyField < fields.size() ? jsonNames[likelyField] : null;
-  }
-
-  /** The same as {@link #field} for the {@link #likelyName}. */
-  int likelyField() {
-    return likelyField++;
   }
 
   /** Declares a field's PostgreSQL type. Its cells hold text that this type reads. */
@@ -126,10 +112,6 @@ public final class RecordsBuilder {
         : indexes.computeIfAbsent(
             repair(name),
             added -> {
-              if (fields.size() == jsonNames.length) {
-                jsonNames = Arrays.copyOf(jsonNames, 2 * jsonNames.length);
-              }
-              jsonNames[fields.size()] = new SerializedString(added);
               fields.add(added);
               return fields.size() - 1;
             });
@@ -137,16 +119,14 @@ public final class RecordsBuilder {
 
   private String repair(String text) {
     char[] changed = null;
-    for (int at = 0; at < text.length(); at++) {
-      char next = text.charAt(at);
-      if (Character.isHighSurrogate(next)
-          && Character.isSupplementaryCodePoint(text.codePointAt(at))) {
-        at++;
-      } else if (next == 0 || Character.isSurrogate(next)) {
+    for (int at = 0; at < text.length(); ) {
+      int point = text.codePointAt(at);
+      if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
         changed = changed == null ? text.toCharArray() : changed;
         changed[at] = '\uFFFD';
         repaired++;
       }
+      at += Character.charCount(point);
     }
     return changed == null ? text : new String(changed);
   }
