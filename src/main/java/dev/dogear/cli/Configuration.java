@@ -39,8 +39,7 @@ final class Configuration {
   Configuration noServer() {
     values.put("quarkus.http.host-enabled", "false");
     values.put("quarkus.scheduler.enabled", "false");
-    // No setting keeps Quarkus from building the OpenAPI document at start, but not finding it
-    // does.
+    // Quarkus has no setting to skip the OpenAPI document at start, but skips one it cannot find.
     OpenApiConstants.classLoader = ClassLoader.getPlatformClassLoader();
     return logs("WARN", "");
   }

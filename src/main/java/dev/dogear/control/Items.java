@@ -174,6 +174,7 @@ public final class Items {
     String reading = row.getString("reading");
     return new Listing(
         row.getLong("item"),
+        // The row may have been stored before the field counted as a credential.
         masked((ObjectNode) Json.parse(row.getString("fields"))),
         mark(row.getString("base")),
         mark(row.getString("mark")),

@@ -1,6 +1,7 @@
 package dev.dogear.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -24,14 +25,19 @@ final class ItemCredentials {
   /** An item whose credentials alone have changed keeps the id, and so the place, that it had. */
   ItemCredentials(ForEach forEach, List<ObjectNode> now, List<Items.Known> stored) {
     this.forEach = forEach;
-    Map<Long, Long> alikeNow = now.stream().collect(groupingBy(this::likeness, counting()));
+    List<Long> likenesses = now.stream().map(this::likeness).toList();
+    Map<Long, Long> alikeNow = likenesses.stream().collect(groupingBy(identity(), counting()));
     Map<Long, List<Items.Known>> alikeBefore =
-        stored.stream().collect(groupingBy(known -> likeness(known.fields())));
-    for (ObjectNode item : now) {
-      long likeness = likeness(item);
-      boolean alone = forEach.tellsApartMasked() && alikeNow.getOrDefault(likeness, 0L) == 1;
+        forEach.tellsApartMasked()
+            ? stored.stream().collect(groupingBy(known -> likeness(known.fields())))
+            : Map.of();
+    for (int at = 0; at < now.size(); at++) {
+      long likeness = likenesses.get(at);
       List<Items.Known> before =
-          alone ? latest(alikeBefore.getOrDefault(likeness, List.of())) : List.of();
+          alikeNow.getOrDefault(likeness, 0L) == 1
+              ? latest(alikeBefore.getOrDefault(likeness, List.of()))
+              : List.of();
+      ObjectNode item = now.get(at);
       items.put(before.size() == 1 ? before.get(0).id() : forEach.identify(item), item);
     }
     coversPending =

@@ -4,7 +4,6 @@ import static dev.dogear.testing.Bench.people;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dogear.pipeline.data.Json;
 import dev.dogear.testing.Bench;
@@ -56,18 +55,11 @@ class ItemCredentialsTest {
 
   @Test
   void aCredentialInAParentsRowIsInNoMessage() {
-    t.write(
-        t.name + "_teams",
-        Bench.ONE_PAGE.replace(
-            "<url>", t.serve(Bench.json("{'id':'a','api_token':'canary-4711'}")).url()));
     String refusing = t.serve(request -> Reply.of(403, "bad " + request.header("X-Team"))).url();
     t.write(
-        "forEach: {pipeline: "
-            + t.name
-            + "_teams}\n"
+        parent("{'id':'a','api_token':'canary-4711'}")
             + Bench.ONE_PAGE.replace(
                 "<url>'", refusing + "/{{each.id}}', headers: {X-Team: '{{each.api_token}}'}"));
-    t.operations.run(t.name + "_teams", progress -> {});
     assertThat(t.failure()).contains("\"id\":\"a\"", "bad ***").doesNotContain("canary");
   }
 
@@ -80,12 +72,10 @@ class ItemCredentialsTest {
         "query: {t: '{{each.api_token}}'}"
       })
   void aCredentialInAParentsRowIsInNoTableOfDogearsAndStillResumes(String use) {
-    List<JsonNode> parents =
-        Bench.json(
+    String forEach =
+        parent(
             "{'id':'a','api_token':'canary-a1','key':'canary-a1','login':{'password':'canary-a1'}}",
             "{'id':'b','api_token':'canary-b2','key':'canary-b2','login':{'password':'canary-b2'}}");
-    t.write(t.name + "_teams", Bench.ONE_PAGE.replace("<url>", t.serve(parents).url()));
-    t.operations.run(t.name + "_teams", progress -> {});
     LoopbackApi echoing =
         t.serve(
             request -> {
@@ -108,10 +98,10 @@ class ItemCredentialsTest {
         schedule: 1h
         limit: 1
         stepsPerTick: 1
-        forEach: {pipeline: %s_teams}
         source: {type: http, url: '%s/{{each.id}}', %s, records: $.data, pagination: {type: link, next: $.next}}
         """
-            .formatted(t.name, echoing.url(), use));
+                .formatted(echoing.url(), use)
+            + forEach);
     for (int tick = 0; tick < 4; tick++) {
       assertThat(t.tick().lastError()).isNull();
       assertThat(t.query("select items from dogear.items where pipeline = '<table>_v1'"))
@@ -125,13 +115,11 @@ class ItemCredentialsTest {
   @Test
   void aSlowItemsCredentialStaysHiddenWhileManyOthersPass() {
     CountDownLatch others = new CountDownLatch(40);
-    List<JsonNode> parents =
-        IntStream.rangeClosed(0, 40)
-            .<JsonNode>mapToObj(
-                id -> Json.object().put("id", id).put("token", "canary-" + id + "-x"))
-            .toList();
-    t.write(t.name + "_teams", Bench.ONE_PAGE.replace("<url>", t.serve(parents).url()));
-    t.operations.run(t.name + "_teams", progress -> {});
+    String forEach =
+        parent(
+            IntStream.rangeClosed(0, 40)
+                .mapToObj("{'id':%d,'token':'canary-%<d-x'}"::formatted)
+                .toArray(String[]::new));
     LoopbackApi slow =
         t.serve(
             request -> {
@@ -143,9 +131,7 @@ class ItemCredentialsTest {
               return Reply.of(403, "bad " + request.header("X-Team"));
             });
     t.write(
-        "forEach: {pipeline: "
-            + t.name
-            + "_teams}\n"
+        forEach
             + Bench.ONE_PAGE.replace(
                 "<url>'",
                 slow.url() + "/{{each.id}}', headers: {X-Team: '{{each.token}}'}, concurrency: 2"));

@@ -28,7 +28,7 @@ final class JsonLines implements RecordFormat {
 
   static Records parse(byte[] lines) throws IOException {
     RecordsBuilder records = new RecordsBuilder(lines.length);
-    try (JsonParser parser = Json.FACTORY.createParser(lines)) {
+    try (JsonParser parser = JsonRecords.open(lines)) {
       while (parser.nextToken() != null) {
         JsonRecords.read(parser, lines, records);
       }
